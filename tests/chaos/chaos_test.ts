@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { Crowd } from "../../scripts/chaos/crowd.ts";
 import { Observer } from "../../scripts/chaos/observer.ts";
 import { ifExists } from "../../src/base/files.ts";
-import { ROOT, testDesk, until } from "../support/hotdesk.ts";
+import { QUICK, ROOT, testDesk, until } from "../support/hotdesk.ts";
 
 Deno.test("turns never overlap under kills, stops and damaged state, nor in 200 races for a stale lock", {
-  ignore: Deno.build.os !== "linux",
+  ignore: Deno.build.os !== "linux" || QUICK,
 }, async () => {
   await using desk = testDesk();
   const chaos = [Deno.execPath(), "run", "--allow-all", `${ROOT}/scripts/chaos/main.ts`];

@@ -1,7 +1,6 @@
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { openDesk } from "../../src/turns/desk.ts";
-import { PYTHON, testDesktop } from "../support/desktop.ts";
-import { ROOT, until } from "../support/hotdesk.ts";
+import { testDesktop } from "../support/desktop.ts";
 import { testSite } from "./site.ts";
 import type { Exceptions, Form, Subject } from "./subject.ts";
 
@@ -56,9 +55,7 @@ export async function gtkSubject(exceptions: Exceptions): Promise<Subject> {
 
 /** Opens the standard form in GTK, and leaves it in front. */
 export async function openGtkForm(desktop): Promise<Form & { process: object }> {
-  const process = desktop.spawn([PYTHON, `${ROOT}/tests/contract/form.py`]);
-  const received = () => process.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
-  const window = await until("the form to open", () => received().find(({ control }) => control === "id")?.value);
-  await desktop.activate(window);
-  return { window, received, process };
+  const form = await desktop.openApp("form");
+  await desktop.activate(form.window);
+  return form;
 }

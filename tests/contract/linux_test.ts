@@ -1,12 +1,11 @@
 import { browserSubject, gtkSubject } from "./linux_subjects.ts";
 import { contractSuite } from "./suite.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
-const linuxOnly = { ignore: Deno.build.os !== "linux" };
-
-contractSuite("Chromium", () => browserSubject("chromium", {}), linuxOnly);
+contractSuite("Chromium", () => browserSubject("chromium", {}), ON_DESKTOP);
 contractSuite(
   "Firefox",
   () => browserSubject("firefox", { needsForeground: ["type", "select", "navigate"] }),
-  linuxOnly,
+  ON_DESKTOP,
 );
-contractSuite("GTK", () => gtkSubject({}), linuxOnly);
+contractSuite("GTK", () => gtkSubject({}), ON_DESKTOP);

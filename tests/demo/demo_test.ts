@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { problemsIn } from "../../src/demo/demo.ts";
-import { loopbackOnlyPath } from "../support/desktop.ts";
+import { loopbackOnlyPath, ON_DESKTOP } from "../support/desktop.ts";
 import { testDesk } from "../support/hotdesk.ts";
 
-Deno.test("e2e: demo misdelivers keystrokes without hotdesk and none with it", {
-  ignore: Deno.build.os !== "linux",
-}, async () => {
+Deno.test("e2e: demo misdelivers keystrokes without hotdesk and none with it", ON_DESKTOP, async () => {
   await using desk = testDesk();
   const { code, stdout, stderr } = await desk.run(["demo", "--json"], { env: { PATH: loopbackOnlyPath(desk.folder) } });
   assert.equal(code, 0, stdout + stderr);

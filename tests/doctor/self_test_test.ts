@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { shellQuote } from "../../src/base/text.ts";
 import { findProgram } from "../../src/base/find_program.ts";
 import { writeFile } from "../setup/installed_hooks.ts";
-import { testDesktop } from "../support/desktop.ts";
+import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 
 Deno.test({
   name: "e2e: doctor --self-test works a real browser, and leaves the desktop as it found it",
-  ignore: Deno.build.os !== "linux",
+  ...ON_DESKTOP,
   async fn(test) {
     await using desktop = await testDesktop();
     await using desk = testDesk({ env: desktop.env });
@@ -45,7 +45,7 @@ Deno.test({
 
 Deno.test({
   name: "the self-test fails when the page reports nothing, though the command succeeded",
-  ignore: Deno.build.os !== "linux",
+  ...ON_DESKTOP,
   async fn() {
     await using desktop = await testDesktop();
     await using desk = testDesk({ env: desktop.env });

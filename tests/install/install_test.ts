@@ -6,7 +6,7 @@ import { openHost } from "../../src/host/open_host.ts";
 import { testSite } from "../contract/site.ts";
 import { fire, readJson } from "../setup/installed_hooks.ts";
 import { testDesktop } from "../support/desktop.ts";
-import { ROOT, testDesk, until } from "../support/hotdesk.ts";
+import { QUICK, ROOT, testDesk, until } from "../support/hotdesk.ts";
 import { BROWSER_TOOL, journal, queued } from "../support/turns.ts";
 
 const SYSTEM_PATH = "/usr/bin:/bin";
@@ -95,56 +95,60 @@ async function survivesReplacement(hotdesk, replace) {
   await until("b's keeper to end b's turn", () => journal(desk, "expired").some(({ owner }) => owner === "b"));
 }
 
-Deno.test("hotdesk installs from a clone and from its tarball, and then needs neither", async (t) => {
-  await using builder = testDesk({ env: { PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}` } });
-  const [clone, prefix] = [`${builder.folder}/a clone`, `${builder.folder}/my tools`];
-  const installed = `${prefix}/bin/hotdesk`;
-  const name = `hotdesk-${manifest.version}-${Deno.build.target}`;
-  const unpacked = `${builder.folder}/${name}`;
+Deno.test(
+  "hotdesk installs from a clone and from its tarball, and then needs neither",
+  { ignore: QUICK },
+  async (t) => {
+    await using builder = testDesk({ env: { PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}` } });
+    const [clone, prefix] = [`${builder.folder}/a clone`, `${builder.folder}/my tools`];
+    const installed = `${prefix}/bin/hotdesk`;
+    const name = `hotdesk-${manifest.version}-${Deno.build.target}`;
+    const unpacked = `${builder.folder}/${name}`;
 
-  await succeed(builder, ["git", "clone", "--quiet", `file://${ROOT}`, clone]);
-  // The clone builds on the runtime that this checkout's build fetched, so that it needs no network.
-  const offline = ifExists(() => Deno.statSync(`${ROOT}/.tools/deno-1.41.0`)) ? ["--offline"] : [];
-  if (offline.length) Deno.symlinkSync(`${ROOT}/.tools`, `${clone}/.tools`);
-  const install = () => succeed(builder, [`${clone}/scripts/install`, "--prefix", "my tools", ...offline]);
+    await succeed(builder, ["git", "clone", "--quiet", `file://${ROOT}`, clone]);
+    // The clone builds on the runtime that this checkout's build fetched, so that it needs no network.
+    const offline = ifExists(() => Deno.statSync(`${ROOT}/.tools/deno-1.41.0`)) ? ["--offline"] : [];
+    if (offline.length) Deno.symlinkSync(`${ROOT}/.tools`, `${clone}/.tools`);
+    const install = () => succeed(builder, [`${clone}/scripts/install`, "--prefix", "my tools", ...offline]);
 
-  await t.step("scripts/install puts the executable and its completions under the prefix", async () => {
-    assert.ok((await install()).includes(`Add ${prefix}/bin to your PATH`));
-    assert.deepEqual(listFolder(`${prefix}/bin`), ["hotdesk"]);
-    assert.match(Deno.readTextFileSync(`${prefix}/share/zsh/site-functions/_hotdesk`), /^#compdef hotdesk/);
-  });
-
-  await t.step("installing again while an agent waits loses nothing", () => survivesReplacement(installed, install));
-
-  await t.step("the bundle for Deno 2, which releases are compiled from, takes turns", async () => {
-    const bundled = [Deno.execPath(), "run", "--allow-all", `${clone}/dist/bundle/main.js`];
-    assert.equal(await succeed(builder, [...bundled, "run", "--resource", "r", "--", "echo", "in"]), "in\n");
-  });
-
-  await t.step("the tarball holds the executable, hooks, completions and licences", async () => {
-    await succeed(builder, [Deno.execPath(), "task", "package", ...offline], { cwd: clone, env: { GZIP: "-1" } });
-    await succeed(builder, ["tar", "-xzf", `${clone}/dist/${name}.tar.gz`]);
-    const top = ["LICENSE", "LICENSE-libraries", "completions", "docs", "hooks", "hotdesk"];
-    assert.deepEqual(listFolder(unpacked).sort(), top);
-    assert.deepEqual(listFolder(`${unpacked}/completions`).sort(), ["_hotdesk", "hotdesk.bash", "hotdesk.fish"]);
-    assert.deepEqual(listFolder(`${unpacked}/hooks`).sort(), listFolder(`${clone}/hooks`).sort());
-    assert.match(Deno.readTextFileSync(`${unpacked}/LICENSE-libraries`), /^== zod ==\n\nMIT License/m);
-  });
-
-  Deno.removeSync(clone, { recursive: true });
-  for (const [origin, hotdesk] of Object.entries({ installed, unpacked: `${unpacked}/hotdesk` })) {
-    await t.step(
-      `${origin}, it gets every argument and reads no project file`,
-      () => ignoresProjectFilesAndKeepsArguments(hotdesk),
-    );
-    await t.step(`${origin}, its setup writes hooks that queue`, () => setsUpAndQueuesHooks(hotdesk));
-    await t.step({
-      name: `${origin}, it fills a form in the background`,
-      ignore: Deno.build.os !== "linux",
-      fn: () => fillsFormInBackground(hotdesk),
+    await t.step("scripts/install puts the executable and its completions under the prefix", async () => {
+      assert.ok((await install()).includes(`Add ${prefix}/bin to your PATH`));
+      assert.deepEqual(listFolder(`${prefix}/bin`), ["hotdesk"]);
+      assert.match(Deno.readTextFileSync(`${prefix}/share/zsh/site-functions/_hotdesk`), /^#compdef hotdesk/);
     });
-  }
-});
+
+    await t.step("installing again while an agent waits loses nothing", () => survivesReplacement(installed, install));
+
+    await t.step("the bundle for Deno 2, which releases are compiled from, takes turns", async () => {
+      const bundled = [Deno.execPath(), "run", "--allow-all", `${clone}/dist/bundle/main.js`];
+      assert.equal(await succeed(builder, [...bundled, "run", "--resource", "r", "--", "echo", "in"]), "in\n");
+    });
+
+    await t.step("the tarball holds the executable, hooks, completions and licences", async () => {
+      await succeed(builder, [Deno.execPath(), "task", "package", ...offline], { cwd: clone, env: { GZIP: "-1" } });
+      await succeed(builder, ["tar", "-xzf", `${clone}/dist/${name}.tar.gz`]);
+      const top = ["LICENSE", "LICENSE-libraries", "completions", "docs", "hooks", "hotdesk"];
+      assert.deepEqual(listFolder(unpacked).sort(), top);
+      assert.deepEqual(listFolder(`${unpacked}/completions`).sort(), ["_hotdesk", "hotdesk.bash", "hotdesk.fish"]);
+      assert.deepEqual(listFolder(`${unpacked}/hooks`).sort(), listFolder(`${clone}/hooks`).sort());
+      assert.match(Deno.readTextFileSync(`${unpacked}/LICENSE-libraries`), /^== zod ==\n\nMIT License/m);
+    });
+
+    Deno.removeSync(clone, { recursive: true });
+    for (const [origin, hotdesk] of Object.entries({ installed, unpacked: `${unpacked}/hotdesk` })) {
+      await t.step(
+        `${origin}, it gets every argument and reads no project file`,
+        () => ignoresProjectFilesAndKeepsArguments(hotdesk),
+      );
+      await t.step(`${origin}, its setup writes hooks that queue`, () => setsUpAndQueuesHooks(hotdesk));
+      await t.step({
+        name: `${origin}, it fills a form in the background`,
+        ignore: Deno.build.os !== "linux",
+        fn: () => fillsFormInBackground(hotdesk),
+      });
+    }
+  },
+);
 
 Deno.test("scripts/install names a bad argument, and installs nothing", async () => {
   await using desk = testDesk();

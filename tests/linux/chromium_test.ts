@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { openLinuxDesktop } from "../../src/desktop/linux/desktop.ts";
 import { until } from "../support/hotdesk.ts";
-import { colourAt, driverRig, linux, unfenced } from "./support.ts";
+import { colourAt, driverRig, unfenced } from "./support.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 const FIELD = `<title>Twin</title><input aria-label="Field" onchange="report(this.value)">`;
 
-Deno.test("the Linux driver in Chromium", linux, async (t) => {
+Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
   await using rig = await driverRig();
   const { desktop, driver } = rig;
   const twins = [await rig.open(FIELD), await rig.open(FIELD), await rig.open(FIELD)];
@@ -144,7 +145,7 @@ Deno.test("the Linux driver in Chromium", linux, async (t) => {
   });
 });
 
-Deno.test("a browser that runs without accessibility is named, with the fix", linux, async () => {
+Deno.test("a browser that runs without accessibility is named, with the fix", ON_DESKTOP, async () => {
   await using rig = await driverRig();
   const flags = ["--no-first-run", "--disable-gpu", ...Deno.uid() === 0 ? ["--no-sandbox"] : []];
   const env = { ACCESSIBILITY_ENABLED: "0", GNOME_ACCESSIBILITY: undefined, NO_AT_BRIDGE: "1" };

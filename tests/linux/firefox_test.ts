@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { until } from "../support/hotdesk.ts";
-import { colourAt, driverRig, linux } from "./support.ts";
+import { colourAt, driverRig } from "./support.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
-Deno.test("a screenshot of Firefox shows the part that another window covers", linux, async () => {
+Deno.test("a screenshot of Firefox shows the part that another window covers", ON_DESKTOP, async () => {
   await using rig = await driverRig();
   const { window } = await rig.open(`<body style="background: #1234ab">`, "firefox");
   const person = await rig.desktop.openPerson();

@@ -1,24 +1,13 @@
 import assert from "node:assert/strict";
 import { openHost } from "../../src/host/open_host.ts";
-import { PYTHON } from "../support/desktop.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
-import { driverRig, linux, unfenced } from "./support.ts";
+import { driverRig, unfenced } from "./support.ts";
 
-const ASKS = `
-import gi
-gi.require_version("Gtk", "3.0")
-from gi.repository import Gtk
-window, button = Gtk.Window(title="Asks"), Gtk.Button(label="Ask")
-dialog = Gtk.MessageDialog(transient_for=window, text="Really?", buttons=Gtk.ButtonsType.YES_NO)
-button.connect("clicked", lambda _: print(dialog.run() == Gtk.ResponseType.YES, flush=True))
-window.add(button)
-window.show_all()
-Gtk.main()`;
-
-Deno.test("a modal dialog that a press opened is a window of its own, and can be answered", linux, async () => {
+Deno.test("a modal dialog that a press opened is a window of its own, and can be answered", ON_DESKTOP, async () => {
   await using rig = await driverRig();
   const { desktop, driver } = rig;
-  const app = desktop.spawn([PYTHON, "-c", ASKS]);
+  const app = await desktop.openApp("asks");
   const window = await until("the window", async () => (await driver.windows())[0]);
   await driver.press(await rig.find(window, "Ask"), unfenced);
   const dialog = await until(
@@ -27,10 +16,11 @@ Deno.test("a modal dialog that a press opened is a window of its own, and can be
   );
   assert.match(await driver.text(dialog), /Really\?/);
   await driver.press(await rig.find(dialog, "Yes"), unfenced);
-  assert.equal(await until("the answer", () => app.stdout.trim()), "True");
+  const answer = await until("the answer", () => app.received().find(({ control }) => control === "Really?"));
+  assert.equal(answer.value, true);
 });
 
-Deno.test("a click is not over until the window manager has passed it on", linux, async () => {
+Deno.test("a click is not over until the window manager has passed it on", ON_DESKTOP, async () => {
   await using rig = await driverRig();
   const { desktop, driver } = rig;
   await desktop.openPerson();
@@ -50,7 +40,7 @@ Deno.test("a click is not over until the window manager has passed it on", linux
   await releasing;
 });
 
-Deno.test("a move of the pointer does not wipe out the person's move just before it", linux, async () => {
+Deno.test("a move of the pointer does not wipe out the person's move just before it", ON_DESKTOP, async () => {
   await using rig = await driverRig();
   const { input } = rig.driver;
   await input.movePointer({ x: 400, y: 300 }, await input.pointer());

@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { openLinuxDesktop } from "../../src/desktop/linux/desktop.ts";
 import { isRecording, openLinuxSeat } from "../../src/desktop/linux/seat.ts";
 import { Display } from "../../src/desktop/linux/x11/display.ts";
-import { testDesktop } from "../support/desktop.ts";
+import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
-import { linux } from "./support.ts";
 
-Deno.test("the Linux seat", linux, async (t) => {
+Deno.test("the Linux seat", ON_DESKTOP, async (t) => {
   await using desktop = await testDesktop();
   const [first, second] = [await desktop.openPerson(), await desktop.openPerson()];
   using seat = openLinuxSeat(desktop.context());
@@ -66,7 +65,7 @@ Deno.test("the Linux seat", linux, async (t) => {
   });
 });
 
-Deno.test("with no display there is no seat, and the desktop points to the sandbox", linux, async () => {
+Deno.test("with no display there is no seat, and the desktop points to the sandbox", ON_DESKTOP, async () => {
   assert.equal(openLinuxSeat({ env: new Map() }), undefined);
   await assert.rejects(openLinuxDesktop({ env: new Map() }), { code: "no_gui_session", hint: /hotdesk sandbox/ });
 });

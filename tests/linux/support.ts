@@ -3,7 +3,6 @@ import { openLinuxDesktop } from "../../src/desktop/linux/desktop.ts";
 import { testDesktop } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
 
-export const linux = { ignore: Deno.build.os !== "linux" };
 export const unfenced = { fence: () => Promise.resolve() };
 
 /** A page tells the server what it received by calling `report`. */

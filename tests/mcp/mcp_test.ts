@@ -5,7 +5,8 @@ import { shellQuote } from "../../src/base/text.ts";
 import { COMMANDS } from "../../src/commands/table.ts";
 import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
 import { agent, holder, journal, queued } from "../support/turns.ts";
-import { keyStep, onLinux, signupScene } from "../swarm/scene.ts";
+import { keyStep, signupScene } from "../swarm/scene.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 /** The official client, connected to a server of its own, for `await using`. */
 async function connect(desk, { flags = [], env, options } = {}) {
@@ -167,7 +168,7 @@ Deno.test("everything is released when the client is killed", async () => {
   assert.equal(journal(desk, "released").length, 1);
 });
 
-Deno.test("e2e: the official client works in Chromium", onLinux, async (t) => {
+Deno.test("e2e: the official client works in Chromium", ON_DESKTOP, async (t) => {
   await using scene = await signupScene();
   const { desk, desktop, person } = scene;
   await using mcp = await connect(desk, { env: { CLAUDE_CODE_SESSION_ID: "s1" } });

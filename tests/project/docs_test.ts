@@ -5,7 +5,7 @@ import { ifExists } from "../../src/base/files.ts";
 import { shellQuote } from "../../src/base/text.ts";
 import { findCommand, parseArguments } from "../../src/cli/args.ts";
 import { loadCatalog } from "../../src/cli/catalog.ts";
-import { testDesktop } from "../support/desktop.ts";
+import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { PROGRAM, ROOT, testDesk } from "../support/hotdesk.ts";
 import { filesIn, read } from "./files.ts";
 
@@ -67,7 +67,7 @@ Deno.test("every relative link leads to a file, and to a heading in it", () => {
 });
 
 for (const page of PAGES.filter((page) => ifExists(() => examplesOf(page).length))) {
-  Deno.test(`the examples in ${page} run`, { ignore: Deno.build.os !== "linux" }, async () => {
+  Deno.test(`the examples in ${page} run`, ON_DESKTOP, async () => {
     await using desktop = await testDesktop();
     await using desk = deskWithProgram(PROGRAM, desktop.env);
     // One shell runs them in order, as a reader would. Its output goes to a file, which a browser may keep open.

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { openHost } from "../../src/host/open_host.ts";
 import { liveness, withDescendants } from "../../src/host/processes.ts";
 import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
-const linux = { ignore: Deno.build.os !== "linux" };
 const shell = (script) => ["sandbox", "--", "sh", "-c", script];
 
 /** A sandbox whose command waits, with a child that ignores SIGTERM. */
@@ -17,7 +17,7 @@ async function waitingSandbox(desk) {
   return { running, folder, display };
 }
 
-Deno.test("e2e: sandbox runs a command on a desk of its own, and passes on its exit code", linux, async () => {
+Deno.test("e2e: sandbox runs a command on a desk of its own, and passes on its exit code", ON_DESKTOP, async () => {
   await using desk = testDesk({ env: { HOTDESK_ATTENDED: "0", HOTDESK_TOKEN: "7" } });
   const script =
     `xdotool get_desktop; echo "$HOME $HOTDESK_ATTENDED \${HOTDESK_TOKEN-none}"; echo "$HOTDESK_HOME"; exit 42`;
@@ -28,14 +28,14 @@ Deno.test("e2e: sandbox runs a command on a desk of its own, and passes on its e
   assert.ok(!existsSync(home));
 });
 
-Deno.test("a command that does not exist exits 127", linux, async () => {
+Deno.test("a command that does not exist exits 127", ON_DESKTOP, async () => {
   await using desk = testDesk();
   const { code, stderr } = await desk.run(["sandbox", "--", "no-such-program"]);
   assert.equal(code, 127);
   assert.match(stderr, /no-such-program/);
 });
 
-Deno.test("sandboxes side by side keep each other out, and leave nothing after any signal", linux, async () => {
+Deno.test("sandboxes side by side keep each other out, and leave nothing after any signal", ON_DESKTOP, async () => {
   await using desk = testDesk();
   const host = await openHost();
   const signals = ["SIGTERM", "SIGINT", "SIGHUP", "SIGKILL"];
@@ -61,7 +61,7 @@ Deno.test("sandboxes side by side keep each other out, and leave nothing after a
   }));
 });
 
-Deno.test("missing programs are named with their packages", linux, async () => {
+Deno.test("missing programs are named with their packages", ON_DESKTOP, async () => {
   await using desk = testDesk({ env: { PATH: "/nowhere" } });
   const { code, stderr } = await desk.run(["sandbox", "--", "true"]);
   assert.equal(code, 1);
@@ -75,7 +75,7 @@ Deno.test("on macOS, sandbox says what to use instead", { ignore: Deno.build.os 
   assert.match(stderr, /background windows/);
 });
 
-Deno.test("e2e: a new sandbox has no person to wait for, until there is input", linux, async () => {
+Deno.test("e2e: a new sandbox has no person to wait for, until there is input", ON_DESKTOP, async () => {
   await using desk = testDesk();
   const script = `for desk in untouched touched; do
     mkdir $desk; echo '{"humanQuiet":"1h"}' >$desk/config.json

@@ -1,10 +1,16 @@
 import { shellQuote } from "../../src/base/text.ts";
 import { findProgram } from "../../src/base/find_program.ts";
 import { openSandbox } from "../../src/sandbox/sandbox.ts";
-import { ROOT, testDesk, until } from "./hotdesk.ts";
+import { QUICK, ROOT, testDesk, until } from "./hotdesk.ts";
 
 /** The system's own Python, which is the one that has GTK. */
-export const PYTHON = "/usr/bin/python3";
+const PYTHON = "/usr/bin/python3";
+
+/** The options of a test that needs a desktop. */
+export const ON_DESKTOP = { ignore: Deno.build.os !== "linux" || QUICK };
+
+/** The command that starts one of the small apps in tests/apps. */
+export const appCommand = (name, ...args) => [PYTHON, "-B", `${ROOT}/tests/apps/${name}.py`, ...args];
 
 /** A PATH on which Chromium can look up no name but localhost. */
 export function loopbackOnlyPath(folder) {
@@ -30,6 +36,7 @@ function keepFirefoxOnLoopback(folder) {
  * Windows are named as hotdesk names them (`w91`), but are read and moved by xdotool.
  */
 export async function testDesktop() {
+  if (QUICK) throw new Error("a test that needs a desktop takes the options ON_DESKTOP");
   const sandbox = await openSandbox(Deno.env);
   keepFirefoxOnLoopback(sandbox.folder);
   const env = { ...sandbox.env, PATH: loopbackOnlyPath(sandbox.folder), LANG: "C.UTF-8" };
@@ -62,16 +69,26 @@ export async function testDesktop() {
     /** Types real keys into whichever window has the focus. */
     type: (text, { delayMs = 12 } = {}) => desktop.xdotool("type", "--delay", delayMs, "--", text),
 
+    /** Starts one of tests/apps, and returns once its `window` is open. `received()` lists what it has reported. */
+    async openApp(name, ...args) {
+      const process = desktop.spawn(appCommand(name, ...args));
+      const received = () => process.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+      const opened = await process.until(
+        `${name} had a window`,
+        () => received().find(({ control }) => control === "id"),
+      );
+      return { process, window: opened.value, received };
+    },
+
     /**
      * Opens a person's window, in front. As it receives events, `keys` (names such as "a" and "Return"), `text` (what
      * they spell) and `focusEvents` ("in" and "out"; the first is the "in" of opening) grow.
      */
     async openPerson({ title = "Person", width = 320, height = 80 } = {}) {
-      const process = desktop.spawn([PYTHON, `${ROOT}/tests/support/person.py`, title, width, height]);
-      const reported = (field) =>
-        process.stdout.split("\n").slice(0, -1).flatMap((line) => JSON.parse(line)[field] ?? []);
+      const { process, window, received } = await desktop.openApp("person", title, width, height);
+      const reported = (wanted) => received().filter(({ control }) => control === wanted).map(({ value }) => value);
       const person = {
-        id: await until(`the window "${title}" to open`, () => reported("id")[0]),
+        id: window,
         pid: process.pid,
         get keys() {
           return reported("key");

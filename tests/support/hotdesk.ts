@@ -3,10 +3,13 @@ import { poll } from "../../src/base/waiting.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
 
-/** The program under test: the executable in HOTDESK_UNDER_TEST, or else the source. */
-export const PROGRAM = Deno.env.get("HOTDESK_UNDER_TEST")
-  ? [Deno.env.get("HOTDESK_UNDER_TEST")]
-  : [Deno.execPath(), "run", "--allow-all", `${ROOT}/main.ts`];
+const underTest = Deno.env.get("HOTDESK_UNDER_TEST") ?? `${ROOT}/main.ts`;
+
+/** The program under test: the executable or bundle in HOTDESK_UNDER_TEST, or else the source. */
+export const PROGRAM = /\.[jt]s$/.test(underTest) ? [Deno.execPath(), "run", "--allow-all", underTest] : [underTest];
+
+/** Set by `scripts/test --quick`. */
+export const QUICK = Deno.env.has("HOTDESK_TEST_QUICK");
 
 const cacheHome = Deno.build.os === "darwin" ? "Library/Caches" : ".cache";
 const DENO_DIR = Deno.env.get("DENO_DIR") ?? `${Deno.env.get("HOME")}/${cacheHome}/deno`;
@@ -74,6 +77,14 @@ export function testDesk({ env = {}, config } = {}) {
         running.delete(process);
         return { code, signal, stdout: process.stdout, stderr: process.stderr };
       });
+      /** Like `until`, but it fails at once, with the program's stderr, if the program ends first. */
+      process.until = (what, probe) =>
+        until(what, async () => {
+          const hadEnded = !running.has(process);
+          const result = await probe();
+          if (!result && hadEnded) throw new Error(`${program} ended before ${what}:\n${process.stderr}`);
+          return result;
+        });
       running.add(process);
       return process;
     },

@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { openGtkForm } from "../contract/linux_subjects.ts";
 import { PROGRAM, until } from "../support/hotdesk.ts";
 import { journal } from "../support/turns.ts";
-import { anyFileHolds, assertDone, keyStep, onLinux, piped, signupScene, signupSteps } from "./scene.ts";
+import { anyFileHolds, assertDone, keyStep, piped, signupScene, signupSteps } from "./scene.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 const statuses = (items) => items.map(({ status }) => status);
 
-Deno.test("e2e: batch runs plans in Chromium", onLinux, async (t) => {
+Deno.test("e2e: batch runs plans in Chromium", ON_DESKTOP, async (t) => {
   await using scene = await signupScene();
   const { desk, desktop, person, task } = scene;
   const signupsOf = (name) => scene.signups.filter((signup) => signup.task === name);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { Wire } from "../../src/swarm/wire.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 import { agent } from "../support/turns.ts";
-import { anyFileHolds, assertDone, keyStep, onLinux, piped, signupScene, signupSteps } from "./scene.ts";
+import { anyFileHolds, assertDone, keyStep, piped, signupScene, signupSteps } from "./scene.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 const ANY_TASK = { name: "a", url: "about:blank", steps: [{ do: "read-page" }] };
 
@@ -83,7 +84,7 @@ Deno.test("an operator that was stopped does not run a plan whose submitter has 
   assert.ok(!operator.stdout.includes("started"));
 });
 
-Deno.test("e2e: the operator runs submitted plans in Chromium", onLinux, async (t) => {
+Deno.test("e2e: the operator runs submitted plans in Chromium", ON_DESKTOP, async (t) => {
   await using scene = await signupScene();
   const { desk, task } = scene;
   let operator = await startOperator(desk);

@@ -4,8 +4,6 @@ import { testSite } from "../contract/site.ts";
 import { testDesktop } from "../support/desktop.ts";
 import { testDesk } from "../support/hotdesk.ts";
 
-export const onLinux = { ignore: Deno.build.os !== "linux" };
-
 const SIGNUP = `<title>Sign up</title>
   <script>addEventListener("keydown", ({ key }) => /^F[28]$/.test(key) && fetch("/key" + location.search + "&key=" + key + "&at=" + Date.now()))</script>
   <form action="/thanks"><input type="hidden" name="task"><label>Email <input name="email"></label><button>Join</button></form>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { PYTHON, testDesktop } from "../support/desktop.ts";
-import { ROOT, testDesk, until } from "../support/hotdesk.ts";
+import { appCommand, ON_DESKTOP, testDesktop } from "../support/desktop.ts";
+import { testDesk, until } from "../support/hotdesk.ts";
 import { holder, lockFiles } from "../support/turns.ts";
 
 const APP = ["sh", "-c", 'echo "started $$"; while [ -d "$HOME" ]; do sleep 0.1; done'];
@@ -67,13 +67,13 @@ Deno.test("the app stays the one copy when its wrapper is killed", async () => {
 
 Deno.test(
   "a second launch brings the first copy's window forward",
-  { ignore: Deno.build.os !== "linux" },
+  ON_DESKTOP,
   async (t) => {
     await using desktop = await testDesktop();
     await using desk = testDesk({ env: desktop.env });
-    const app = ["sh", "-c", '"$@"; exit', "launcher", PYTHON, `${ROOT}/tests/support/person.py`, "Notes", "200", "80"];
+    const app = ["sh", "-c", '"$@"; exit', "launcher", ...appCommand("person", "Notes", "200", "80")];
     const first = desk.start(["instance", "notes", "--", ...app]);
-    const window = await until("the app's window", () => /"id": ?"(w\d+)"/.exec(first.stdout)?.[1]);
+    const window = await first.until("it had a window", () => /"(w\d+)"/.exec(first.stdout)?.[1]);
     const person = await desktop.openPerson();
 
     await t.step("but not when nobody is there", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fileKey, readState } from "../../src/base/files.ts";
 import { openHost } from "../../src/host/open_host.ts";
-import { testDesktop } from "../support/desktop.ts";
+import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 import { agent, BROWSER_TOOL, DESKTOP_TOOL, holder, journal, queued } from "../support/turns.ts";
 
@@ -20,7 +20,7 @@ const settled = (desk) => lockState(desk, "the last call to settle", ({ activity
 /** Waits until nothing is left that could still move focus. */
 const keeperGone = (desk) => lockState(desk, "the keeper to finish", ({ focus }) => !focus.keeper && !focus.owed);
 
-Deno.test("e2e: the person's window and keys are theirs", { ignore: Deno.build.os !== "linux" }, async (t) => {
+Deno.test("e2e: the person's window and keys are theirs", ON_DESKTOP, async (t) => {
   await using desktop = await testDesktop();
   const [target, other, person] = [
     await desktop.openPerson({ title: "Target" }),

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { ifExists } from "../../src/base/files.ts";
 import { PASSWORD } from "../contract/subject.ts";
 import { until } from "../support/hotdesk.ts";
-import { ACTIVATE, failedWith, latest, LINUX_ONLY, openScene } from "./scene.ts";
+import { ACTIVATE, failedWith, latest, openScene } from "./scene.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 const PYTHON_DOCS = "/usr/share/doc/python3-doc/html";
 const GIT_DOCS = "/usr/share/doc/git-doc";
@@ -38,7 +39,7 @@ function everythingIn(folder) {
   }).join("\n");
 }
 
-Deno.test("e2e: an agent works in Chromium from the command line", LINUX_ONLY, async ({ step }) => {
+Deno.test("e2e: an agent works in Chromium from the command line", ON_DESKTOP, async ({ step }) => {
   const slow = { isAsked: false, answer: Promise.withResolvers() };
   await using scene = await openScene({ ...PAGES, "/slow": () => (slow.isAsked = true, slow.answer.promise) });
   const { desk, site, ok, refused } = scene;

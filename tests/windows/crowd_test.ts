@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { until } from "../support/hotdesk.ts";
-import { LINUX_ONLY, openScene } from "./scene.ts";
+import { openScene } from "./scene.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 const AGENTS = Array.from({ length: 20 }, (_, at) => `agent-${at + 1}`);
 const PLANS = ["Free", "Team", "Company"];
@@ -13,7 +14,7 @@ const SIGNUP = `<title>Sign up</title>
   <button>Join</button>
 </form><p id="outcome">Please sign up</p>`;
 
-Deno.test("e2e: twenty agents submit their own forms while the person types", LINUX_ONLY, async () => {
+Deno.test("e2e: twenty agents submit their own forms while the person types", ON_DESKTOP, async () => {
   await using scene = await openScene({ "/signup": SIGNUP });
   const { site } = scene;
   const page = (agent) => `/signup?${agent}`;

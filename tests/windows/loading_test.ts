@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { delay } from "../../src/base/waiting.ts";
 import { until } from "../support/hotdesk.ts";
-import { ACTIVATE, LINUX_ONLY, openScene } from "./scene.ts";
+import { ACTIVATE, openScene } from "./scene.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
 
 /** Longer than an action waits for an effect. */
 const SLOW_SERVER_MS = 3000;
 
 for (const browser of ["chromium", "firefox"]) {
-  Deno.test(`in ${browser}, what sends a form returns on the next page`, LINUX_ONLY, async () => {
+  Deno.test(`in ${browser}, what sends a form returns on the next page`, ON_DESKTOP, async () => {
     const page = (number) =>
       `<p>Page ${number}<form action="/step"><input type="hidden" name="from" value="${number}">
       <input aria-label="Name" autofocus><button>Next</button></form>`;
@@ -33,7 +34,7 @@ for (const browser of ["chromium", "firefox"]) {
   });
 }
 
-Deno.test("in Chromium, an action says what became of its page", LINUX_ONLY, async ({ step }) => {
+Deno.test("in Chromium, an action says what became of its page", ON_DESKTOP, async ({ step }) => {
   const posted = [];
   const slowly = (page) => async (url) => (posted.push(url.search), await delay(SLOW_SERVER_MS), page);
   const form = (action) =>
@@ -90,7 +91,7 @@ Deno.test("in Chromium, an action says what became of its page", LINUX_ONLY, asy
   });
 });
 
-Deno.test("Firefox opens again just after its last window was closed", LINUX_ONLY, async () => {
+Deno.test("Firefox opens again just after its last window was closed", ON_DESKTOP, async () => {
   await using scene = await openScene({}, { browser: "firefox" });
   await scene.ok("window", "close", "--window", await scene.open("/second", "You have arrived"));
   await scene.open("/second", "You have arrived");

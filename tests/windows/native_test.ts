@@ -1,22 +1,20 @@
 import assert from "node:assert/strict";
-import { PYTHON } from "../support/desktop.ts";
-import { ROOT, until } from "../support/hotdesk.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
+import { until } from "../support/hotdesk.ts";
 import { holder } from "../support/turns.ts";
-import { ACTIVATE, failedWith, latest, LINUX_ONLY, openScene } from "./scene.ts";
+import { ACTIVATE, failedWith, latest, openScene } from "./scene.ts";
 
 const LONG_TEXT = "abcdefghij".repeat(2000);
 
 async function openInputLog(scene) {
-  const process = scene.desktop.spawn([PYTHON, `${ROOT}/tests/windows/input_log.py`]);
-  const received = () => process.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
-  const window = await until("the app to open", () => latest(received(), "id"));
+  const { process, window, received } = await scene.desktop.openApp("input_log");
   await scene.desktop.activate(window);
   await scene.desktop.activate(scene.person.id);
   const count = (value) => received().filter((event) => event.value === value).length;
   return { process, window, received, count, refs: await scene.refs(window) };
 }
 
-Deno.test("e2e: real input, dialogs and the person, in a native app", LINUX_ONLY, async ({ step }) => {
+Deno.test("e2e: real input, dialogs and the person, in a native app", ON_DESKTOP, async ({ step }) => {
   await using scene = await openScene();
   const { desk, desktop, person, ok, refused } = scene;
   const app = await openInputLog(scene);

@@ -4,7 +4,6 @@ import { testSite } from "../contract/site.ts";
 import { testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 
-export const LINUX_ONLY = { ignore: Deno.build.os !== "linux" };
 export const ACTIVATE = ["--activate", "--reason", "a test needs real input"];
 
 /** A private desktop with the person's window in front, a desk on it and a site, for `await using`. */

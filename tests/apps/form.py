@@ -1,20 +1,10 @@
-"""The standard form in GTK. It prints what it receives as lines of JSON."""
-import json
-
-import gi
-
-gi.require_version("Gtk", "3.0")
-gi.require_version("GdkX11", "3.0")
-from gi.repository import Gdk, GdkX11, Gtk  # GdkX11 adds get_xid
+"""The standard form in GTK."""
+from gtk3 import Gdk, GdkX11, Gtk, report, run
 
 window = Gtk.Window(title="Standard form", default_width=420, default_height=700)
 column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 scroller = Gtk.ScrolledWindow(child=column)
 outcome = Gtk.Label(label="Not sent")
-
-
-def report(control, value):
-    print(json.dumps({"control": control, "value": value}), flush=True)
 
 
 def field(name, widget, signal, read, source=None):
@@ -67,8 +57,5 @@ def on_scroll(view):
 
 scroller.get_vadjustment().connect("value-changed", on_scroll)
 window.connect("key-press-event", lambda _, event: event.keyval == Gdk.KEY_Escape and report("window", "Escape"))
-window.connect("map-event", lambda *_: report("id", f"w{window.get_window().get_xid()}"))
-window.connect("destroy", Gtk.main_quit)
 window.add(scroller)
-window.show_all()
-Gtk.main()
+run(window)

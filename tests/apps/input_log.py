@@ -1,17 +1,8 @@
-"""A window of buttons and a field that prints the real input that it receives, as lines of JSON."""
-import json
+"""A window of buttons and a field that reports the real input that it receives."""
 import subprocess
 import sys
 
-import gi
-
-gi.require_version("Gtk", "3.0")
-gi.require_version("GdkX11", "3.0")
-from gi.repository import Gdk, GdkX11, Gtk  # GdkX11 adds get_xid
-
-
-def report(control, value):
-    print(json.dumps({"control": control, "value": value}), flush=True)
+from gtk3 import Gdk, Gtk, report, run
 
 
 def on_event(event):
@@ -45,8 +36,5 @@ button("Confirm", confirm)
 button("Launch", lambda: subprocess.Popen(["sh", "-c", "sleep 2; exec zenity --info --title=Launched"], stdout=sys.stderr))
 button("Bottom")
 window.add(column)
-window.connect("map-event", lambda *_: report("id", f"w{window.get_window().get_xid()}"))
-window.connect("destroy", Gtk.main_quit)
 Gdk.event_handler_set(on_event)
-window.show_all()
-Gtk.main()
+run(window)
