@@ -1,7 +1,7 @@
 const [command, ...rest] = Deno.args;
 
-// No stack is ever shown, and each missing state file would cost one.
-Error.stackTraceLimit = 0;
+// Only the debug log shows stacks, and each missing state file would cost one.
+if (!Deno.env.get("HOTDESK_DEBUG")) Error.stackTraceLimit = 0;
 
 async function dispatch(): Promise<number> {
   // Every tool call of every agent starts `hook`, so it goes past the command line's parser and schemas.
@@ -9,7 +9,7 @@ async function dispatch(): Promise<number> {
   if ((command === "hook" || guardOnly) && !rest.includes("--help") && !rest.includes("-h")) {
     return (await import("./src/hooks/main.ts")).hookMain(rest, guardOnly);
   }
-  if (command === "keeper") return (await import("./src/cli/keeper.ts")).keeperMain(rest[0]);
+  if (command === "keeper") return (await import("./src/cli/keeper.ts")).keeperMain();
   return (await import("./src/cli/main.ts")).cliMain(Deno.args);
 }
 

@@ -1,6 +1,7 @@
 // deno task package [--offline | --target TRIPLE] [--sign IDENTITY]
 import { parseArgs } from "node:util";
 import manifest from "../deno.json" with { type: "json" };
+import { loadCatalog } from "../src/cli/catalog.ts";
 import { completionScript } from "../src/cli/completions.ts";
 import { BUILD_OPTIONS, buildExecutable } from "./build/executable.ts";
 import { DIST, runScript, runTool, withScratch } from "./build/tools.ts";
@@ -18,7 +19,10 @@ await runScript(() =>
     Deno.writeTextFileSync(`${folder}/LICENSE-libraries`, await buildExecutable(`${folder}/hotdesk`, values));
     if (values.sign) await sign(`${folder}/hotdesk`, values.sign);
     for (const shell of ["bash", "zsh", "fish"] as const) {
-      Deno.writeTextFileSync(`${folder}/completions/${COMPLETIONS[shell]}`, `${await completionScript(shell)}\n`);
+      Deno.writeTextFileSync(
+        `${folder}/completions/${COMPLETIONS[shell]}`,
+        `${completionScript(shell, await loadCatalog())}\n`,
+      );
     }
     await runTool("cp", ["-R", "LICENSE", "docs", "hooks", folder]);
 

@@ -25,6 +25,20 @@ export function pointerLocation(libraries: Libraries): { x: number; y: number } 
   return { x, y };
 }
 
+/** How many events of this type there have been since the window server started. It wraps round. */
+export function eventCount(libraries: Libraries, type: number): number {
+  return libraries.open("CoreGraphics").CGEventSourceCounterForEventType(C.kCGEventSourceStateHIDSystemState, type);
+}
+
+/** As CGEventFlags. */
+export function heldModifiers(libraries: Libraries): number {
+  return Number(libraries.open("CoreGraphics").CGEventSourceFlagsState(C.kCGEventSourceStateHIDSystemState));
+}
+
+export function isKeyDown(libraries: Libraries, keycode: number): boolean {
+  return libraries.open("CoreGraphics").CGEventSourceKeyState(C.kCGEventSourceStateHIDSystemState, keycode) !== 0;
+}
+
 export function postMouse(libraries: Libraries, kind: keyof typeof MOUSE_EVENTS, at: { x: number; y: number }): void {
   using scope = new Scope(libraries);
   const cg = libraries.open("CoreGraphics");

@@ -38,9 +38,10 @@ export function isScreenLocked(libraries: Libraries): boolean {
   return flag(C.CGSSessionScreenIsLocked) || !flag(C.kCGSessionOnConsoleKey);
 }
 
-export function idleSeconds(libraries: Libraries): number {
+/** Since the latest event of this type, real or posted. */
+export function idleSeconds(libraries: Libraries, type: number = C.kCGAnyInputEventType): number {
   const cg = libraries.open("CoreGraphics");
-  return cg.CGEventSourceSecondsSinceLastEventType(C.kCGEventSourceStateHIDSystemState, C.kCGAnyInputEventType);
+  return cg.CGEventSourceSecondsSinceLastEventType(C.kCGEventSourceStateHIDSystemState, type);
 }
 
 export function mayRecordScreen(libraries: Libraries): boolean {

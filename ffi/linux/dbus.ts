@@ -109,8 +109,8 @@ export class DbusConnection implements Disposable {
     return this.#scratch.getUint32(0, true);
   }
 
-  /** Moves what bytes it can in both directions, and returns the replies that are complete. */
-  receive(): Reply[] {
+  /** Moves what bytes it can in both directions, and returns the replies that are complete. Signals are not read. */
+  receive(onSignal?: () => void): Reply[] {
     const dbus = this.#dbus;
     const replies: Reply[] = [];
     if (!this.#handle) return replies;
@@ -121,7 +121,7 @@ export class DbusConnection implements Disposable {
         const name = dbus.dbus_message_get_error_name(message);
         const values = dbus.dbus_message_iter_init(message, this.#iterator(0)) ? this.#readAll(0) : [];
         replies.push({ serial, error: name ? Deno.UnsafePointerView.getCString(name) : undefined, values });
-      }
+      } else onSignal?.();
       dbus.dbus_message_unref(message);
     }
     return replies;

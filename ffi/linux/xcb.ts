@@ -16,13 +16,27 @@ const SYMBOLS = {
   poll: { parameters: ["buffer", "usize", "i32"], result: "i32" },
 } as const;
 
+/** Bound apart, since a hook needs neither. `fcntl` is variadic, which on Linux makes no difference to an integer. */
+const LISTENING = {
+  poll: { ...SYMBOLS.poll, nonblocking: true },
+  fcntl: { parameters: ["i32", "i32", "i32"], result: "i32" },
+} as const;
+
 type Xcb = Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
 
 const REQUEST_RAW = 2;
 const POLLIN = 1;
+const [F_GETFL, F_SETFL, F_SETOWN, F_SETSIG] = [3, 4, 8, 10];
+const O_ASYNC = 0x2000;
+const SIGCONT = 18;
+/** A wait that began just as its connection was closed would otherwise keep its thread for ever. */
+const LONGEST_WAIT_MS = 10_000;
 const PACKET_BYTES = 32;
 
 let library: Xcb | undefined;
+let listening: Deno.DynamicLibrary<typeof LISTENING> | undefined;
+const libc = (): Deno.DynamicLibrary<typeof LISTENING>["symbols"] =>
+  (listening ??= Deno.dlopen("libxcb.so.1", LISTENING)).symbols;
 
 /** A connection to an X server. Requests, replies and events are the protocol's own bytes. */
 export class XcbConnection implements Disposable {
@@ -102,6 +116,24 @@ export class XcbConnection implements Disposable {
   blockForInput(timeoutMs: number): boolean {
     if (!this.isOpen) return true;
     return this.#xcb.poll(Int32Array.of(this.#xcb.xcb_get_file_descriptor(this.#handle), POLLIN), 1n, timeoutMs) > 0;
+  }
+
+  /** Waits, on another thread, until the server sends something or the connection is closed. */
+  async awaitInput(): Promise<void> {
+    if (!this.isOpen) return;
+    const watched = new Int32Array(new ArrayBuffer(8));
+    watched.set([this.#xcb.xcb_get_file_descriptor(this.#handle), POLLIN]);
+    await libc().poll(watched, 1n, LONGEST_WAIT_MS);
+    watched.fill(0); // Keeps the buffer alive while the other thread writes to it.
+  }
+
+  /** Has the kernel send this process SIGCONT whenever the server sends something. One that is running ignores it. */
+  continueOnInput(): void {
+    if (!this.isOpen) return;
+    const [{ fcntl }, socket] = [libc(), this.#xcb.xcb_get_file_descriptor(this.#handle)];
+    fcntl(socket, F_SETOWN, Deno.pid);
+    fcntl(socket, F_SETSIG, SIGCONT);
+    fcntl(socket, F_SETFL, fcntl(socket, F_GETFL, 0) | O_ASYNC);
   }
 
   #take(pointer: Deno.PointerObject, length: number): DataView {

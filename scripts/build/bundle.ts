@@ -10,7 +10,7 @@ export type Adaptation = Pick<BuildOptions, "transform"> & { alias?: Record<stri
  * libraries in it. Each file that a hook loads costs it time, so main.js holds all that it needs, and nothing else.
  */
 export function bundle(folder: string, os: string, { transform, alias, prelude }: Adaptation = {}): Promise<string> {
-  const hookPath = ["src/hooks/main.ts", `src/host/${os}.ts`, `src/desktop/${os}/seat.ts`, "main.ts"];
+  const hookPath = ["src/hooks/main.ts", `src/host/${os}.ts`, `src/desktop/${os}/screen.ts`, "main.ts"];
   emptyFolder(folder);
   return withScratch(async (scratch) => {
     const entry = `${scratch}/main.js`;

@@ -1,11 +1,12 @@
 // A long-lived process that takes turns through the product's own code, as `hotdesk mcp` does, and so many times faster
 // than a process for each turn could. Usage: contender.ts action|acquire|racer NAME LOG
 import { HotdeskError } from "../../src/base/errors.ts";
+import { startOperation } from "../../src/base/operation.ts";
 import { writeText } from "../../src/base/stdio.ts";
 import { delay } from "../../src/base/waiting.ts";
 import { DESKTOP_POLICY, FOREGROUND } from "../../src/config/config.ts";
-import { sameOwner } from "../../src/locks/lock.ts";
-import { release } from "../../src/locks/rules.ts";
+import { sameOwner } from "../../src/rules/lock.ts";
+import { release } from "../../src/rules/turns.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
 import { withCall } from "../../src/turns/call.ts";
 import { openDesk } from "../../src/turns/desk.ts";
@@ -15,7 +16,7 @@ import { takeTurn } from "../../src/turns/take_turn.ts";
 const [kind, name, log] = Deno.args;
 using desk = await openDesk(Deno.env);
 const caller = identifyCaller(desk.env, desk.host);
-const context = { desk, caller: { ...caller, agent: caller.lineage[0] } };
+const context = { desk, caller: { ...caller, agent: caller.lineage[0] }, ...startOperation(kind, Deno.env) };
 const turn = { resource: FOREGROUND, policy: DESKTOP_POLICY };
 
 const note = (line: string): void => Deno.writeTextFileSync(log, `${line}\n`, { append: true });
@@ -27,7 +28,7 @@ async function criticalSection(token: number, ms: number): Promise<void> {
 }
 
 function act(ms: number): Promise<void> {
-  return withCall(context, turn, async ({ fence, token }) => {
+  return withCall(context, turn, async ({ fence }, { token }) => {
     await fence();
     await criticalSection(token, ms);
   });

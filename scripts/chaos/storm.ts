@@ -37,7 +37,7 @@ export async function storm(arena: Arena, { processes, turns, faults, signal }: 
       if (observer.total > total) [total, since] = [observer.total, performance.now()];
       return isDone();
     };
-    if (!await poll(probe, { timeoutMs: HANG_MS, signal })) throw new Error(`Hung while waiting for ${what}`);
+    if (!await poll(probe, { timeoutMs: HANG_MS, op: { signal } })) throw new Error(`Hung while waiting for ${what}`);
   }
 
   /** Two turns each, because the first may have been granted earlier. */

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { formatDuration } from "../../src/base/duration.ts";
 import { ERRORS, EXIT } from "../../src/base/errors.ts";
-import { COMMON_FIELDS } from "../../src/cli/args.ts";
-import { type CatalogEntry, loadCatalog } from "../../src/cli/catalog.ts";
+import { loadCatalog } from "../../src/cli/catalog.ts";
+import { COMMON_FIELDS } from "../../src/cli/common_fields.ts";
+import type { CatalogEntry } from "../../src/commands/command.ts";
 import { spell, synopsis } from "../../src/cli/help.ts";
 import type { Reach } from "../../src/commands/command.ts";
 import { type Field, fieldsOf } from "../../src/commands/fields.ts";
@@ -80,6 +81,7 @@ function configSections(): string[] {
   return [
     "## Config",
     "Settings are in the optional `config.json` of the state folder, which is `HOTDESK_HOME`, or else `~/.hotdesk`.",
+    "`HOTDESK_DEBUG=1` makes any command print what it does on stderr, with timings and without typed text.",
     table(
       ["Key", "Default", "Meaning"],
       keysOf(configSchema).map(([key, about]) => [code(key), defaults.get(key), about]),

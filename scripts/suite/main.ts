@@ -19,25 +19,19 @@ function testFiles(path: string): string[] {
 const deno = (...args: string[]): Job => ({ title: `deno ${args.join(" ")}`, args });
 
 /** Each file has a process of its own, since the tests of one share signals, timers and native libraries. */
-function test(file: string, settings: Partial<Job>, ...flags: string[]): Job {
-  return { title: file, args: ["test", "--allow-all", "--no-check", ...flags, file], ...settings };
+function test(file: string, settings: Partial<Job>): Job {
+  return { title: file, args: ["test", "--allow-all", "--no-check", file], ...settings };
 }
 
+/** Tests start the program thousands of times, so even a quick run uses the bundle: it starts in a third of the time. */
 function wholeSuite(scratch: string, quick: boolean, env: Record<string, string>): Job[] {
-  const [bundled, executable] = [`${scratch}/bundle`, `${scratch}/hotdesk`];
-  // The bundle starts in a third of the time that the source takes, and tests start it thousands of times.
-  const bundle = deno("run", "--allow-all", "scripts/suite/bundle.ts", bundled);
-  const build = deno("task", "--quiet", "build", "--output", executable);
-  const files = testFiles("tests");
-  const endToEnd = files.filter((file) => Deno.readTextFileSync(file).includes('"e2e: ')).map((file) => {
-    const title = `${file}, against the executable`;
-    return test(file, { title, env: { HOTDESK_UNDER_TEST: executable }, after: build }, "--filter", "/^e2e: /");
-  });
+  const program = `${scratch}/${quick ? "main.js" : "hotdesk"}`;
+  const build = quick
+    ? deno("run", "--allow-all", "scripts/suite/bundle.ts", scratch)
+    : deno("task", "--quiet", "build", "--output", program);
   return [
-    ...[bundle, deno("check", "--quiet", "main.ts", "src", "ffi", "scripts"), deno("fmt", "--check"), deno("lint")],
-    ...quick ? [] : [build],
-    ...files.map((file) => test(file, { env: { ...env, HOTDESK_UNDER_TEST: `${bundled}/main.js` }, after: bundle })),
-    ...quick ? [] : endToEnd,
+    ...[build, deno("check", "--quiet", "main.ts", "src", "ffi", "scripts"), deno("fmt", "--check"), deno("lint")],
+    ...testFiles("tests").map((file) => test(file, { env: { ...env, HOTDESK_UNDER_TEST: program }, after: build })),
   ];
 }
 

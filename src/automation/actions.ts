@@ -1,78 +1,22 @@
 // Each action, by its background route and by real input.
 import { HotdeskError } from "../base/errors.ts";
-import { fold } from "../base/text.ts";
-import { poll } from "../base/waiting.ts";
-import { DESKTOP_POLICY } from "../config/config.ts";
-import type { ActOptions, Desktop, Effect, Element, PageProbe, PageState, Role, Window } from "../desktop/desktop.ts";
-import type { OpenCall, TurnContext } from "../turns/context.ts";
+import { dropped } from "../base/operation.ts";
+import type { Role, Sent } from "../desktop/content.ts";
+import { sameWindow, type Window } from "../desktop/screen.ts";
+import type { TurnContext } from "../turns/context.ts";
 import { releaseLease } from "../turns/leases.ts";
+import { type ActionResult, perform } from "./action_loop.ts";
 import { describe, type ElementChoice, findElement, type Found, windowOf } from "./elements.ts";
-import { pressEvidence, textEvidence } from "./evidence.ts";
-import { type Activation, inForeground } from "./foreground.ts";
-import type { Hands } from "./hands.ts";
+import { chosenEvidence, pressEvidence, shows, textEvidence, typedEvidence } from "./evidence.ts";
+import type { Activation } from "./foreground.ts";
 import { onPlatform, type WrittenCombo } from "./key_combo.ts";
-import { inWindow } from "./leasing.ts";
-import { awaitPage } from "./page_load.ts";
-import { type Aftermath, type Outcome, watching } from "./watch.ts";
-
-export interface ActionResult extends Aftermath {
-  via: "background" | "foreground";
-  page?: PageState;
-}
-
-/** What an action works with. `hands` is there when it has the foreground. */
-interface Means extends ActOptions {
-  desktop: Desktop;
-  hands?: Hands;
-}
-
-interface Action<Subject> {
-  window: Window;
-  activation?: Activation;
-  destructive?: boolean;
-  /** It sets off whatever the element does, such as a dialog. */
-  presses?: boolean;
-  mayLeavePage?: boolean;
-  /** Looks at what is to be acted on, and throws if it is not fit. */
-  check(): Promise<Subject>;
-  act(subject: Subject, means: Means): Promise<Outcome>;
-}
+import { arrival, LOAD_MS } from "./pages.ts";
+import { openWindows } from "./windows.ts";
 
 const TYPABLE: Role[] = ["textbox", "password", "combobox", "spinbutton", "slider"];
 const SELECTABLE: Role[] = ["combobox", "listbox"];
+/** How long an app is given to show what real input did to an element. */
 const READ_BACK_MS = 3000;
-const PAGE_EFFECTS: Partial<Record<PageState, Effect>> = { loaded: "confirmed", failed: "unverified" };
-
-async function perform<Subject>(context: TurnContext, action: Action<Subject>): Promise<ActionResult> {
-  const { window, activation, destructive, mayLeavePage, check } = action;
-  const desktop = await context.desk.desktop();
-  let probe: PageProbe | undefined;
-
-  async function act(subject: Subject, means: Omit<Means, "desktop">): Promise<Outcome> {
-    if (mayLeavePage) probe = await desktop.pageProbe(window).catch(() => undefined);
-    return await action.act(subject, { desktop, ...means });
-  }
-
-  async function send({ fence }: OpenCall, leased: TurnContext): Promise<ActionResult> {
-    const subject = await check();
-    if (!activation) return { via: "background", ...await watching(leased, action, () => act(subject, { fence })) };
-    // The first check spared the person a useless turn; after the wait for it, the page may have changed.
-    return await inForeground(leased, window, activation, async (hands, inner) => {
-      const means = { hands, fence: hands.fence };
-      return { via: "foreground", ...await watching(inner, { window }, async () => act(await check(), means)) };
-    });
-  }
-
-  const use = { destructive, policy: activation && DESKTOP_POLICY };
-  return await inWindow(context, window, use, async (call, leased) => {
-    const result = await send(call, leased);
-    // After any foreground turn, since a load needs none.
-    const page = probe && await awaitPage(leased, window, probe);
-    if (!page) return result;
-    // Whether a window has closed is not for its page to say.
-    return { ...result, effect: (!destructive && PAGE_EFFECTS[page]) || result.effect, page };
-  });
-}
 
 async function usable(context: TurnContext, window: Window, choice: ElementChoice, roles?: Role[]): Promise<Found> {
   const found = await findElement(context, window, choice, roles);
@@ -96,15 +40,14 @@ export async function click(
   return await perform(context, {
     window,
     activation,
-    mayLeavePage: true,
     presses: true,
-    check: () => usable(context, window, choice),
-    async act(found, { desktop, hands, fence }) {
+    check: (context) => usable(context, window, choice),
+    async act(found, { content, input }) {
       // Hovering can change a page too, so the evidence starts after it.
-      await hands?.pointAt(found);
-      const changed = await pressEvidence(desktop, found);
-      await (hands ? hands.click() : desktop.press(found, { fence }));
-      return changed;
+      await input?.pointAt(found);
+      const evidence = await pressEvidence(content, found);
+      await (input ? input.click() : content.send(window, { do: "press", locator: found.locator }));
+      return evidence;
     },
   });
 }
@@ -119,20 +62,23 @@ export async function type(
   return await perform(context, {
     window,
     activation,
-    check: () => usable(context, window, choice, TYPABLE),
-    async act(found, { desktop, hands, fence }) {
-      if (!hands) return await desktop.setText(found, text, { fence });
-      await hands.pointAt(found);
-      await hands.click();
-      if (await readBack(desktop, found, ({ states }) => states.includes("focused")) !== "confirmed") {
+    check: (context) => usable(context, window, choice, TYPABLE),
+    async act(found, { context, content, input, watch }) {
+      const evidence = typedEvidence(content, found, text);
+      if (!input) return { ...await content.send(window, { do: "type", locator: found.locator, text }), ...evidence };
+      await input.pointAt(found);
+      await input.click();
+      if (
+        !await watch.until(shows(content, found, ({ states }) => states.includes("focused")), READ_BACK_MS, context)
+      ) {
         throw new HotdeskError("activation_refused", `${describe(found.element)} did not take the focus`, {
           hint: "Nothing was typed. Something may be covering it",
         });
       }
-      await hands.shortcut("a");
-      await (text ? hands.type(text) : hands.press({ modifiers: [], key: "Backspace" }));
-      if (found.element.role === "password") return "unverified";
-      return await readBack(desktop, found, ({ value = "" }) => value === text);
+      await input.shortcut("a");
+      await (text ? input.type(text) : input.press({ modifiers: [], key: "Backspace" }));
+      // The old password may have been just as long, and nothing shows that it has gone.
+      return found.element.role === "password" ? {} : { ...evidence, lagMs: READ_BACK_MS };
     },
   });
 }
@@ -147,27 +93,28 @@ export async function select(
   return await perform(context, {
     window,
     activation,
-    mayLeavePage: true,
-    check: () => usable(context, window, choice, SELECTABLE),
-    async act(found, { desktop, hands, fence }) {
-      if (!hands) return await desktop.select(found, option, { fence });
+    presses: true,
+    check: (context) => usable(context, window, choice, SELECTABLE),
+    async act(found, { context, content, input, watch }) {
+      const chosen = (sent: Sent): Sent => ({ ...sent, ...chosenEvidence(content, found, sent.option!) });
+      const send = (): Promise<Sent> => content.send(window, { do: "select", locator: found.locator, option });
+      if (!input) return chosen(await send());
       // Keys come last: unlike the driver, they cannot tell that there is no such option, and take one like it.
-      const byDriver = (): Promise<Effect | undefined> =>
-        desktop.select(found, option, { fence })
-          .catch((error) => error.code === "needs_foreground" ? undefined : Promise.reject(error));
+      const byDriver = (): Promise<Sent | undefined> =>
+        send().catch((error) => error.code === "needs_foreground" ? undefined : Promise.reject(error));
       const whileClosed = await byDriver();
-      if (whileClosed) return whileClosed;
-      await hands.pointAt(found);
-      await hands.click();
-      await readBack(desktop, found, ({ states }) => states.includes("expanded"));
+      if (whileClosed) return chosen(whileClosed);
+      await input.pointAt(found);
+      await input.click();
+      await watch.until(shows(content, found, ({ states }) => states.includes("expanded")), READ_BACK_MS, context);
       const whileOpen = await byDriver().catch(async (error) => {
-        await hands.press({ modifiers: [], key: "Escape" });
+        await input.press({ modifiers: [], key: "Escape" });
         throw error;
       });
-      if (whileOpen) return whileOpen;
-      await hands.type(option);
-      await hands.press({ modifiers: [], key: "Enter" });
-      return await readBack(desktop, found, ({ value = "" }) => fold(value) === fold(option));
+      if (whileOpen) return chosen(whileOpen);
+      await input.type(option);
+      await input.press({ modifiers: [], key: "Enter" });
+      return chosen({ option: { label: option }, lagMs: READ_BACK_MS });
     },
   });
 }
@@ -181,8 +128,11 @@ export async function scroll(
   return await perform(context, {
     window,
     activation,
-    check: () => findElement(context, window, choice),
-    act: (found, { desktop, fence }) => desktop.scrollIntoView(found, { fence }),
+    check: (context) => findElement(context, window, choice),
+    act: async (found, { content }) => ({
+      ...await content.send(window, { do: "scroll", locator: found.locator }),
+      isSeen: () => content.isInView(found),
+    }),
   });
 }
 
@@ -195,12 +145,13 @@ export async function drag(
   return await perform(context, {
     window,
     activation,
-    check: async () => [await usable(context, window, from), await findElement(context, window, to)],
-    async act([source, destination], { desktop, hands }) {
-      await hands!.pointAt(source);
-      const changed = await pressEvidence(desktop, source);
-      await hands!.dragTo(destination);
-      return changed;
+    check: async (context) => [await usable(context, window, from), await findElement(context, window, to)],
+    presses: true,
+    async act([source, destination], { content, input }) {
+      await input!.pointAt(source);
+      const evidence = await pressEvidence(content, source);
+      await input!.dragTo(destination);
+      return evidence;
     },
   });
 }
@@ -214,13 +165,13 @@ export function key(
   return perform(context, {
     window,
     activation,
-    mayLeavePage: true,
+    presses: true,
     check: async () => {},
-    async act(_, { desktop, hands }) {
+    async act(_, { context, content, input }) {
       // Keys are the last resort for windows that cannot be read.
-      const changed = await textEvidence(desktop, window).catch(() => "unverified" as const);
-      await hands!.press(onPlatform(combo, desktop.input.shortcutModifier));
-      return changed;
+      const evidence = await textEvidence(content, window).catch(dropped(context, "reading the window"));
+      await input!.press(onPlatform(combo, input!.shortcutModifier));
+      return evidence ?? {};
     },
   });
 }
@@ -234,30 +185,28 @@ export function navigate(
   return perform(context, {
     window,
     activation,
-    destructive: true,
+    destroys: "page",
     check: async () => {},
-    act: (_, { desktop, fence }) => desktop.navigate(window, url, { fence }),
+    async act(_, { content }) {
+      const sent = await content.send(window, { do: "navigate", url });
+      const browser = await content.browser(window);
+      return { lagMs: LOAD_MS, ...sent, isSeen: browser && arrival(browser, url, sent.leaving) };
+    },
   });
 }
 
 export async function close(context: TurnContext, window: Window): Promise<ActionResult> {
   const result = await perform(context, {
     window,
-    destructive: true,
+    destroys: "window",
     presses: true,
-    mayLeavePage: true,
     check: async () => {},
-    act: (_, { desktop, fence }) => desktop.closeWindow(window, { fence }),
+    act: async (_, { context, content }) => ({
+      ...await content.send(window, { do: "close" }),
+      isSeen: async () => !(await openWindows(context)).some((open) => sameWindow(open, window)),
+    }),
   });
   // One that stays, to ask about unsaved work, is still the caller's to deal with.
   if (result.effect === "confirmed") await releaseLease(context, window.id);
   return result;
-}
-
-async function readBack(desktop: Desktop, found: Found, holds: (element: Element) => boolean): Promise<Effect> {
-  const seen = await poll(async () => {
-    const element = await desktop.inspect(found);
-    return element && holds(element);
-  }, { timeoutMs: READ_BACK_MS });
-  return seen ? "confirmed" : "unverified";
 }

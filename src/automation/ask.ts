@@ -1,5 +1,5 @@
 import { DESKTOP_POLICY } from "../config/config.ts";
-import type { Window } from "../desktop/desktop.ts";
+import type { Window } from "../desktop/screen.ts";
 import { shortOwner } from "../presence/caller.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { inForeground } from "./foreground.ts";
@@ -19,16 +19,13 @@ export function ask(context: TurnContext, window: Window, question: Question): P
   const { text, until, timeoutMs, waitMs } = question;
   // The person may well be in that window already.
   const use = { policy: DESKTOP_POLICY, shared: true };
-  return inWindow(
-    context,
-    window,
-    use,
-    (_, leased) =>
-      inForeground(leased, window, { command: "ask", reason: text, waitMs }, async (_hands, inner) => {
-        const desktop = await context.desk.desktop();
-        const notified = await desktop.notify(`${shortOwner(context.caller.owner)} asks: ${text}`);
-        await waitForText(inner, window, { text: until, timeoutMs }, inner.calls!.at(-1)!.fence);
-        return { notified };
-      }),
-  );
+  const activation = { command: "ask", reason: text, waitMs, invitesPerson: true };
+  return inWindow(context, window, use, (leased) =>
+    inForeground(leased, window, activation, async (inner) => {
+      const notified = await (await inner.desk.content(inner)).notify(
+        `${shortOwner(context.caller.owner)} asks: ${text}`,
+      );
+      await waitForText(inner, window, { text: until, timeoutMs });
+      return { notified };
+    }));
 }

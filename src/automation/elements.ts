@@ -2,12 +2,13 @@
 import { HotdeskError } from "../base/errors.ts";
 import { fold, quote } from "../base/text.ts";
 import { poll } from "../base/waiting.ts";
-import type { Element, Role, Target, Window } from "../desktop/desktop.ts";
+import type { Element, Role, Target } from "../desktop/content.ts";
+import { sameWindow, type Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { labelOf, MAX_REFS, Refs } from "./refs.ts";
 import { chosenId, findWindow, openWindows, type WindowChoice } from "./windows.ts";
 
-export interface NumberedElement extends Omit<Element, "locator"> {
+export interface NumberedElement extends Omit<Element, "locator" | "maskLength"> {
   ref: number;
 }
 
@@ -43,10 +44,10 @@ export async function discover(
     ? undefined
     : (element: Element): boolean =>
       fold(`${element.role} ${element.name} ${shownValue(element) ?? ""}`).includes(fold(filter));
-  const [desktop, listedAt] = [await desk.desktop(), Date.now()];
+  const [content, listedAt] = [await desk.content(context), Date.now()];
   const [{ elements, truncated }, open] = await Promise.all([
-    desktop.elements(window, { limit, matches }),
-    openWindows(desk),
+    content.elements(window, { limit, matches }),
+    openWindows(context),
   ]);
   const numbered = await number(context, window, elements, !truncated && !matches);
   new Refs(desk.home, caller.owner).prune(open, listedAt);
@@ -73,9 +74,9 @@ function shownValue({ role, value }: Element): string | undefined {
 /** The window that holds the element. It is found first, because the element is looked at only under its lease. */
 export async function windowOf(context: TurnContext, choice: ElementChoice): Promise<Window> {
   if (choice.ref === undefined) return await findWindow(context, choice);
-  const open = await openWindows(context.desk);
-  const { window: id } = new Refs(context.desk.home, context.caller.owner).find(choice.ref);
-  const window = open.find((window) => window.id === id);
+  const open = await openWindows(context);
+  const { window: id, windowKey } = new Refs(context.desk.home, context.caller.owner).find(choice.ref);
+  const window = open.find((window) => windowKey ? sameWindow(window, windowKey) : window.id === id);
   if (!window) throw stale(choice.ref, `was in ${id}, which has closed`);
   if (choice.window === undefined || chosenId(context, choice) === id) return window;
   throw new HotdeskError("no_such_element", `element ${choice.ref} is in ${id}, not in the window that you named`, {
@@ -94,25 +95,26 @@ export async function findElement(
   return { window, locator: element.locator, element };
 }
 
-async function byRef({ desk, caller }: TurnContext, window: Window, ref: number): Promise<Element> {
+async function byRef(context: TurnContext, window: Window, ref: number): Promise<Element> {
+  const { desk, caller } = context;
   const known = new Refs(desk.home, caller.owner).find(ref);
   if (known.window !== window.id) {
     throw new HotdeskError("unsupported", `element ${ref} is in ${known.window}; an action stays within ${window.id}`);
   }
-  const element = await (await desk.desktop()).inspect({ window, locator: known.locator });
+  const element = await (await desk.content(context)).inspect({ window, locator: known.locator });
   if (!element) throw stale(ref, "is gone, or its page was left");
   if (labelOf(element) !== known.label) throw stale(ref, "has been relabelled");
   return element;
 }
 
 async function byName(context: TurnContext, window: Window, name: string, roles?: Role[]): Promise<Element> {
-  const desktop = await context.desk.desktop();
+  const content = await context.desk.content(context);
   const matches = (element: Element): boolean => fold(element.name).includes(fold(name));
   const best = await poll(async () => {
-    const { elements } = await desktop.elements(window, { limit: MAX_REFS, matches });
+    const { elements } = await content.elements(window, { limit: MAX_REFS, matches });
     const suited = elements.filter(({ role }) => roles?.includes(role));
     return bestMatches(suited, name) ?? bestMatches(elements, name);
-  }, { timeoutMs: APPEAR_MS, intervalMs: 100, signal: context.signal });
+  }, { timeoutMs: APPEAR_MS, intervalMs: 100, op: context });
 
   if (!best) {
     throw new HotdeskError("no_such_element", `nothing in ${window.id} is named ${quote(name)}`, {

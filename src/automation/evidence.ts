@@ -1,39 +1,76 @@
-// How to tell that a press, a key or a drag did something. A platform's "success" only means that it was sent.
-import type { Desktop, Element, Role, Window } from "../desktop/desktop.ts";
+// How to tell that an action did something. A platform's "success" only means that it was sent.
+import { fold } from "../base/text.ts";
+import type { Content, Element, Role, Sent, Target } from "../desktop/content.ts";
+import type { Window } from "../desktop/screen.ts";
 import type { Found } from "./elements.ts";
 
-export type Probe = () => Promise<boolean>;
+export interface Evidence {
+  /** Absent where there is nothing to look at. If it throws, the effect will not come. */
+  isSeen?(): Promise<boolean>;
+  /** Any change will do, as will the window's closing, and more may follow the first. */
+  isOpenEnded?: boolean;
+}
 
 /** Roles whose whole purpose is a change of their own state. */
 const STATEFUL: Role[] = ["checkbox", "radio", "switch", "tab", "option"];
 const FIELDS: Role[] = ["textbox", "password", "spinbutton"];
 
 /** Call it before pressing. */
-export async function pressEvidence(desktop: Desktop, found: Found): Promise<Probe> {
+export async function pressEvidence(content: Content, found: Found): Promise<Evidence> {
   const { window, element } = found;
   const takesFocus = FIELDS.includes(element.role);
-  const elementChanged: Probe = async () => {
-    const now = await desktop.inspect(found);
-    return !now || summary(now, takesFocus) !== summary(element, takesFocus);
-  };
-  if (takesFocus || STATEFUL.includes(element.role)) return elementChanged;
+  const summary = ({ name, value, states }: Element): string =>
+    JSON.stringify([name, value, states.filter((state) => takesFocus || state !== "focused")]);
   // A page's text can be long to read, and a link has a cheaper witness.
-  const windowChanged = element.role === "link"
-    ? await change(async () => (await desktop.details([window]))[0].url)
-    : await textEvidence(desktop, window);
-  return async () => await elementChanged() || await windowChanged();
+  const around = takesFocus || STATEFUL.includes(element.role)
+    ? undefined
+    : element.role === "link"
+    ? await change(async () => (await content.details([window]))[0].url)
+    : await textEvidence(content, window);
+  async function isSeen(): Promise<boolean> {
+    const now = await content.inspect(found);
+    return !now || summary(now) !== summary(element) || !!await around?.isSeen?.();
+  }
+  return { isSeen, isOpenEnded: true };
 }
 
 /** Digits are left out, so that a page's clock or counter confirms nothing. */
-export function textEvidence(desktop: Desktop, window: Window): Promise<Probe> {
-  return change(async () => (await desktop.text(window)).replace(/\d+/g, "0"));
+export function textEvidence(content: Content, window: Window): Promise<Evidence> {
+  return change(async () => (await content.text(window)).replace(/\d+/g, "0"));
 }
 
-function summary({ name, value, states }: Element, withFocus: boolean): string {
-  return JSON.stringify([name, value, states.filter((state) => withFocus || state !== "focused")]);
-}
-
-async function change(read: () => Promise<string | undefined>): Promise<Probe> {
+async function change(read: () => Promise<string | undefined>): Promise<Evidence> {
   const before = await read();
-  return async () => await read() !== before;
+  return { isSeen: async () => await read() !== before, isOpenEnded: true };
+}
+
+export function shows(content: Content, target: Target, holds: (element: Element) => boolean): () => Promise<boolean> {
+  return async () => {
+    const element = await content.inspect(target);
+    return !!element && holds(element);
+  };
+}
+
+export function typedEvidence(content: Content, found: Found, text: string): Evidence {
+  const { role } = found.element;
+  // Rich text fields keep spaces as no-break spaces, and end with a line break of their own.
+  const plain = (text: string): string => text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+  // Apps draw one bullet for each character, or for each UTF-16 unit.
+  const masks = ({ maskLength }: Element): boolean => maskLength === text.length || maskLength === [...text].length;
+  const holds = ({ value = "" }: Element): boolean =>
+    plain(value) === plain(text) ||
+    ((role === "slider" || role === "spinbutton") && !!value && !!text && Math.fround(+value) === Math.fround(+text));
+  if (role !== "password") return { isSeen: shows(content, found, holds) };
+  return found.element.maskLength === undefined ? {} : { isSeen: shows(content, found, masks) };
+}
+
+/** A drop-down shows its option as its value; in a list, the option itself is selected. */
+export function chosenEvidence(
+  content: Content,
+  found: Found,
+  { label, locator }: NonNullable<Sent["option"]>,
+): Evidence {
+  const isValue = shows(content, found, ({ value = "" }) => fold(value) === fold(label));
+  const isSelected = locator && shows(content, { ...found, locator }, ({ states }) => states.includes("selected"));
+  return { isSeen: async () => await isValue() || !!await isSelected?.() };
 }

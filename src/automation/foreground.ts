@@ -1,47 +1,96 @@
 // The real cursor and keyboard, for what has no background route.
 import { HotdeskError } from "../base/errors.ts";
+import { dropped } from "../base/operation.ts";
 import { DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
-import type { Window } from "../desktop/desktop.ts";
+import { type Changes, sameWindow, type Window } from "../desktop/screen.ts";
+import { noteInterruption } from "../rules/person.ts";
+import { updateWorld } from "../store/store.ts";
 import { withCall } from "../turns/call.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
-import { Hands } from "./hands.ts";
+import { interrupted, RealInput } from "./real_input.ts";
 import { addToRunbook } from "./runbook.ts";
+import { screenOf } from "./windows.ts";
 
-export interface Activation {
-  command: string;
+export interface ForegroundUse {
   reason: string;
-  /** The cursor jumps rather than glides. */
-  fast?: boolean;
   waitMs?: number;
+  /** The person is meant to use the window, so their input is no interruption. */
+  invitesPerson?: boolean;
 }
 
-/** Takes a foreground turn, writes its reason to the runbook, and runs `act` with the window in front. */
+export interface Activation extends ForegroundUse {
+  command: string;
+  /** The cursor jumps rather than glides. */
+  fast?: boolean;
+}
+
+/** Takes a foreground turn for `act`. Rule 7: any input that this process did not send stops it with `interrupted`. */
+export async function withForeground<T>(
+  context: TurnContext,
+  { reason, waitMs, invitesPerson }: ForegroundUse,
+  act: (context: TurnContext) => Promise<T>,
+): Promise<T> {
+  const screen = await screenOf(context);
+  return await withCall(context, { resource: FOREGROUND, policy: DESKTOP_POLICY, reason, waitMs }, async (inner) => {
+    if (invitesPerson) return await act(inner);
+    const stop = new AbortController();
+    let listening = Promise.resolve();
+    let foreignAt: number | undefined;
+    const listen = (): Promise<void> =>
+      listening = listening.then(async () => {
+        const changes = await (await subscribing).take();
+        foreignAt = changes.findLast((change) => change.is === "input" && change.source !== "own")?.at ?? foreignAt;
+        if (foreignAt !== undefined) stop.abort(interrupted("the person used the keyboard or the pointer"));
+      }).catch((error) => stop.abort(error));
+    const subscribing: Promise<Changes> = screen.changes(listen);
+    const subscription = await subscribing;
+    const refuseIfInterrupted = (): Promise<void> => listen().then(() => stop.signal.throwIfAborted());
+    try {
+      const result = await act({
+        ...inner,
+        signal: AbortSignal.any([inner.signal, stop.signal]),
+        fence: () => inner.fence().then(refuseIfInterrupted),
+      });
+      // Their keys may have gone into the window, so this is no success, even if all was sent.
+      await refuseIfInterrupted();
+      return result;
+    } catch (error) {
+      if (stop.signal.aborted || HotdeskError.from(error).code === "interrupted") {
+        await updateWorld(context.desk, (world) => noteInterruption(world, foreignAt ?? world.now)).catch(
+          dropped(context, "noting the interruption"),
+        );
+      }
+      throw error;
+    } finally {
+      subscription[Symbol.dispose]();
+      await listening;
+    }
+  });
+}
+
+/** The same, with its reason written to the runbook and the window in front. */
 export async function inForeground<T>(
   context: TurnContext,
   window: Window,
-  { command, reason, fast = false, waitMs }: Activation,
-  act: (hands: Hands, context: TurnContext) => Promise<T>,
+  activation: Activation,
+  act: (context: TurnContext, input: RealInput) => Promise<T>,
 ): Promise<T> {
   const { desk, caller } = context;
-  const turn = { resource: FOREGROUND, policy: DESKTOP_POLICY, reason, waitMs };
-  return await withCall(context, turn, async ({ fence }, inner) => {
-    const [desktop, seat] = await Promise.all([desk.desktop(), desk.seat()]);
-    await fence();
+  const { command, reason, fast = false } = activation;
+  // It refuses where the person cannot be seen, and no turn should be taken for nothing.
+  await (await screenOf(context)).input();
+  return await withForeground(context, activation, async (inner) => {
+    const screen = await screenOf(inner);
+    await inner.fence();
     addToRunbook(desk.home, { kind: "use", owner: caller.owner, app: window.app, command, reason });
     // Raising a window that is already in front could close its open menu.
-    if (!seat || ((await seat.front())?.id !== window.id && !await seat.activate(window))) {
+    if (!sameWindow(await screen.front(), window) && !await screen.activate(window)) {
       throw new HotdeskError("activation_refused", `${window.id} did not come to the front`, {
         hint: "It may have closed, or have a dialog open. Run `hotdesk windows`",
       });
     }
-    const stillMine = async (): Promise<void> => {
-      await refuseIfLocked(desk);
-      await fence();
-    };
-    return await act(
-      new Hands(desktop, seat, window, { fast, fence: stillMine }, await desktop.input.pointer()),
-      inner,
-    );
+    const fence = (): Promise<void> => refuseIfLocked(inner).then(inner.fence);
+    return await act(inner, await RealInput.start({ ...inner, fence }, window, fast));
   });
 }

@@ -1,6 +1,6 @@
 import { HotdeskError } from "../base/errors.ts";
 import { closest } from "../base/text.ts";
-import { type KeyCombo, type Modifier, NAMED_KEYS } from "../desktop/desktop.ts";
+import { type KeyCombo, type Modifier, NAMED_KEYS } from "../desktop/input.ts";
 
 /** `mod` is the platform's own shortcut key: Command on macOS, Control elsewhere. */
 export interface WrittenCombo {

@@ -1,16 +1,14 @@
-// Who may act in a window, and how windows are opened, kept and let go.
+// Who may act in a window, and how a lease is let go.
 import { HotdeskError } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
-import { BACKGROUND_POLICY, BROWSER_POLICY, FOREGROUND, type Policy } from "../config/config.ts";
-import type { OpenOptions, Window } from "../desktop/desktop.ts";
-import { withCall } from "../turns/call.ts";
+import { BACKGROUND_POLICY, FOREGROUND, type Policy } from "../config/config.ts";
+import type { Window } from "../desktop/screen.ts";
+import { isInUse, leaseResource } from "../rules/leases.ts";
+import { peekWorld } from "../store/store.ts";
 import type { OpenCall, TurnContext } from "../turns/context.ts";
-import type { Desk } from "../turns/desk.ts";
 import { guardAndRecord } from "../turns/guard.ts";
 import { leaseOf, type LeaseOptions, releaseLease, withLease } from "../turns/leases.ts";
-import { leaseResource } from "../turns/lease_names.ts";
-import { isInUse } from "./person.ts";
-import { unlockedDesktop } from "./windows.ts";
+import { takeSnapshot } from "../turns/snapshot.ts";
 
 export interface WindowUse extends LeaseOptions {
   /** What the action will need, so that a caller who would be refused it is not left with a lease. */
@@ -26,7 +24,7 @@ export async function inWindow<T>(
   context: TurnContext,
   window: Window,
   { policy = BACKGROUND_POLICY, destructive, shared, ...options }: WindowUse,
-  act: (call: OpenCall, context: TurnContext) => Promise<T>,
+  act: (context: TurnContext, call: OpenCall) => Promise<T>,
 ): Promise<T> {
   const { desk, caller } = context;
   const resource = policy.input ? FOREGROUND : leaseResource(window.id);
@@ -37,7 +35,8 @@ export async function inWindow<T>(
   const lease = leaseOf(desk, window.id) ?? parentLease;
   // Another owner's window is refused by `withLease`, which names the holder.
   if (!lease || lease.owner === caller.owner) {
-    if (!shared && await isInUse(desk, window)) {
+    const snapshot = shared ? undefined : await takeSnapshot(context);
+    if (snapshot && isInUse(peekWorld(desk), window, snapshot)) {
       throw new HotdeskError("window_in_use", `the person is working in ${window.id}`, {
         hint: "Open a window of your own with `hotdesk window open`, or retry when they have moved on",
       });
@@ -48,38 +47,10 @@ export async function inWindow<T>(
       });
     }
   }
-  if (!parentLease || leaseOf(desk, window.id)) return await withLease(context, window.id, options, act);
+  if (!parentLease || leaseOf(desk, window.id)) return await withLease(context, window, options, act);
   const inherited = { named: parentLease.named, ...options };
-  return await withLease(context, window.parent!, {}, (_, inner) => withLease(inner, window.id, inherited, act));
-}
-
-/** The browser gate's, unless the user has moved that gate off the foreground, as for a headless browser. */
-export function openingPolicy({ config: { gates: { browser } } }: Desk): Policy {
-  return browser?.resource === FOREGROUND ? browser : BROWSER_POLICY;
-}
-
-/** Opening takes the focus, so it takes a turn. The lease begins inside that turn, and the page loads after it. */
-export async function openWindow(
-  context: TurnContext,
-  { waitMs, ...options }: OpenOptions & { waitMs?: number },
-): Promise<Window> {
-  const { desk } = context;
-  const desktop = await unlockedDesktop(desk);
-  const turn = { resource: FOREGROUND, policy: openingPolicy(desk), reason: "opening a window", waitMs };
-  const opened = await withCall(context, turn, async ({ fence }, inner) => {
-    await fence();
-    const window = await desktop.openWindow({ ...options, app: options.app ?? desk.config.browser });
-    try {
-      return await withLease(inner, window.id, { named: true }, () => Promise.resolve(window));
-    } catch (error) {
-      // The caller will never learn its id, so nobody else would close it.
-      if (!leaseOf(desk, window.id)) await desktop.closeWindow(window, { fence: async () => {} }).catch(() => {});
-      throw error;
-    }
-  });
-  // The window is the caller's by now, whatever becomes of its page.
-  await desktop.awaitFirstPage(opened, options.url).catch(() => {});
-  return opened;
+  const parent = { id: window.parent!, process: parentLease.window?.process ?? window.process };
+  return await withLease(context, parent, {}, (inner) => withLease(inner, window, inherited, act));
 }
 
 /** False when the window was not leased. */

@@ -1,9 +1,9 @@
 import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { poll } from "../base/waiting.ts";
-import type { Window } from "../desktop/desktop.ts";
+import type { Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
-import { unlockedDesktop } from "./windows.ts";
+import { refuseIfLocked } from "../turns/guard.ts";
 
 export interface Page {
   text: string;
@@ -24,35 +24,35 @@ const LOOK_MS = 75;
 
 /** Offsets count code points, so that no piece ends in half a character. */
 export async function readPage(
-  { desk }: TurnContext,
+  context: TurnContext,
   window: Window,
   { offset, limit }: { offset: number; limit: number },
 ): Promise<Page> {
-  const characters = [...await (await desk.desktop()).text(window)];
+  const characters = [...await (await context.desk.content(context)).text(window)];
   const end = offset + limit;
   const truncated = end < characters.length;
   const text = characters.slice(offset, end).join("");
   return { text, truncated, next: truncated ? end : undefined, length: characters.length };
 }
 
-/** Returns once the window shows the text, or no longer does. `fence` is awaited before each look. */
+/** Returns once the window shows the text, or no longer does. The fence is awaited before each look. */
 export async function waitForText(
-  { desk, signal }: TurnContext,
+  context: TurnContext,
   window: Window,
   { text, gone = false, timeoutMs }: Awaited,
-  fence?: () => Promise<void>,
 ): Promise<void> {
   const wanted = squeeze(text);
+  const content = await context.desk.content(context);
   let unreadable: HotdeskError | undefined;
 
   async function isSo(): Promise<boolean> {
-    await fence?.();
-    const desktop = await unlockedDesktop(desk);
+    await context.fence();
+    await refuseIfLocked(context);
     try {
-      const shown = squeeze(await desktop.text(window)).includes(wanted);
+      const shown = squeeze(await content.text(window)).includes(wanted);
       unreadable = undefined;
       // A screen that locked during the read leaves the page looking empty.
-      if (gone && !shown) await unlockedDesktop(desk);
+      if (gone && !shown) await refuseIfLocked(context);
       return shown !== gone;
     } catch (thrown) {
       const error = HotdeskError.from(thrown);
@@ -64,7 +64,7 @@ export async function waitForText(
     }
   }
 
-  if (await poll(isSo, { timeoutMs, intervalMs: LOOK_MS, signal })) return;
+  if (await poll(isSo, { timeoutMs, intervalMs: LOOK_MS, op: context })) return;
   // The text is not quoted, since it may be something that was typed.
   const what = gone ? "was still in" : "did not appear in";
   throw unreadable ?? new HotdeskError("timeout", `the text ${what} ${window.id} after ${formatDuration(timeoutMs)}`, {

@@ -1,15 +1,17 @@
 import { HotdeskError } from "../base/errors.ts";
 import { lockFile } from "../base/file_lock.ts";
 import { fileKey, ifExists, listFolder, makePrivateFolder, readState, removeFile, writeState } from "../base/files.ts";
-import type { Element, Locator, Window } from "../desktop/desktop.ts";
-import type { WindowId } from "../desktop/seat.ts";
+import type { Element, Locator } from "../desktop/content.ts";
+import { sameWindow, type Window, type WindowId, type WindowKey } from "../desktop/screen.ts";
 
 /** The most elements that one `discover` lists, and that one owner can have numbered in one window. */
 export const MAX_REFS = 10_000;
 
-/** The most files kept, over all owners: one for each window discovered, and one for a `windows` listing. */
+/** The most files kept, over all owners: one for each window discovered, and up to two for its owner. */
 export const MAX_FILES = 256;
 
+/** The most windows that an owner is known to have seen. */
+const MAX_KNOWN = 500;
 const LOCK_TIMEOUT_MS = 10_000;
 
 /** An element as it was numbered. Its name is kept only as a hash, since a page may put typed text there. */
@@ -20,10 +22,14 @@ export interface Ref {
 }
 
 interface RefFile {
+  /** Absent in the first files of format 1. */
+  window?: WindowKey;
   title: string;
   /** The latest listing first. */
   refs: Ref[];
 }
+
+export type FoundRef = Ref & { window: WindowId; windowKey?: WindowKey };
 
 export interface Discovery {
   window: Window;
@@ -36,7 +42,7 @@ export function labelOf({ role, name }: Element): string {
   return fileKey(`${role} ${name}`);
 }
 
-/** What one owner's numbers mean: its refs, and the indexes of its last `windows` listing. */
+/** What one owner's numbers mean: its refs, its windows' ids, and the indexes of its last `windows` listing. */
 export class Refs {
   readonly #folder: string;
   readonly #prefix: string;
@@ -50,7 +56,8 @@ export class Refs {
   async number({ window, elements, complete }: Discovery): Promise<number[]> {
     makePrivateFolder(this.#folder);
     using _lock = await lockFile(`${this.#folder}/lock`, LOCK_TIMEOUT_MS);
-    const before = readState<RefFile>(this.#path(window.id));
+    const saved = readState<RefFile>(this.#path(window.id));
+    const before = saved?.window && !sameWindow(saved.window, window) ? undefined : saved;
     const unlisted = new Map(before?.refs.map((known) => [known.locator.key, known]));
     const first = this.#next();
     let next = first;
@@ -68,11 +75,12 @@ export class Refs {
     const kept = complete || (!samePage && elements.length > 0) ? [] : unlisted.values();
 
     if (next > first) writeState(`${this.#folder}/next`, { next });
-    writeState(this.#path(window.id), { title: fileKey(window.title), refs: [...listed, ...kept].slice(0, MAX_REFS) });
+    const refs = [...listed, ...kept].slice(0, MAX_REFS);
+    writeState(this.#path(window.id), { window: keyOf(window), title: fileKey(window.title), refs });
     return listed.map(({ ref }) => ref);
   }
 
-  find(ref: number): Ref & { window: WindowId } {
+  find(ref: number): FoundRef {
     const mine = this.#search(ref, this.#prefix);
     if (mine) return mine;
     const hint = "Run `hotdesk discover` and use a number from its answer";
@@ -92,9 +100,28 @@ export class Refs {
     return readState<{ windows: Window[] }>(this.#path("listing"))?.windows ?? [];
   }
 
+  /** Rule 9: remembers which windows the owner means by these ids, also after they have closed. */
+  learn(windows: WindowKey[]): void {
+    const known = this.#known();
+    const fresh = windows.filter((window) => !known.some((old) => sameWindow(old, window))).map(keyOf);
+    if (fresh.length === 0) return;
+    const kept = known.filter(({ id }) => !fresh.some((window) => window.id === id));
+    makePrivateFolder(this.#folder);
+    writeState(this.#path("known"), { windows: [...fresh, ...kept].slice(0, MAX_KNOWN) });
+  }
+
+  /** Whether the owner last knew this window's id as that of another. */
+  knewAnother(window: WindowKey): boolean {
+    return this.#known().some((old) => old.id === window.id && !sameWindow(old, window));
+  }
+
+  #known(): WindowKey[] {
+    return readState<{ windows: WindowKey[] }>(this.#path("known"))?.windows ?? [];
+  }
+
   /** Drops every owner's refs to windows that were closed by `listedAt`, then the least recently used files. */
   prune(open: Window[], listedAt: number): void {
-    const wanted = new Set(["listing", ...open.map(({ id }) => id)]);
+    const wanted = new Set(["listing", "known", ...open.map(({ id }) => id)]);
     const files = this.#files("").map(({ path, subject }) => {
       const used = ifExists(() => Deno.statSync(path))?.mtime?.getTime() ?? 0;
       return { path, used, closed: !wanted.has(subject) && used < listedAt };
@@ -110,14 +137,15 @@ export class Refs {
     return inUse.reduce((highest, { ref }) => Math.max(highest, ref), 0) + 1;
   }
 
-  #search(ref: number, prefix: string): (Ref & { window: WindowId }) | undefined {
+  #search(ref: number, prefix: string): FoundRef | undefined {
     for (const { path, subject } of this.#files(prefix)) {
-      const found = readState<RefFile>(path)?.refs?.find((known) => known.ref === ref);
-      if (found) return { ...found, window: subject };
+      const file = readState<RefFile>(path);
+      const found = file?.refs?.find((known) => known.ref === ref);
+      if (found) return { ...found, window: subject, windowKey: file!.window };
     }
   }
 
-  #path(subject: WindowId | "listing"): string {
+  #path(subject: WindowId | "listing" | "known"): string {
     return `${this.#folder}/${this.#prefix}${subject}.json`;
   }
 
@@ -126,4 +154,8 @@ export class Refs {
       .filter((name) => name.startsWith(prefix) && name.endsWith(".json"))
       .map((name) => ({ path: `${this.#folder}/${name}`, subject: name.split(".")[1] }));
   }
+}
+
+function keyOf({ id, process }: WindowKey): WindowKey {
+  return { id, process };
 }

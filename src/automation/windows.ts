@@ -1,9 +1,9 @@
 // Finding windows: by id, by index in the owner's last listing, or by app.
 import { HotdeskError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
-import type { Desktop, Window, WindowDetails } from "../desktop/desktop.ts";
-import type { TurnContext } from "../turns/context.ts";
-import type { Desk } from "../turns/desk.ts";
+import type { WindowDetails } from "../desktop/content.ts";
+import type { Screen, Window } from "../desktop/screen.ts";
+import type { DeskContext, TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
 import { type Lease, leaseOf } from "../turns/leases.ts";
 import { Refs } from "./refs.ts";
@@ -14,7 +14,7 @@ export interface WindowChoice {
   app?: string;
 }
 
-export interface ListedWindow extends Window, WindowDetails {
+export interface ListedWindow extends Omit<Window, "process" | "isPopUp">, WindowDetails {
   /** From 1, front to back, among its app's windows. */
   index: number;
   lease: Pick<Lease, "owner" | "named"> | null;
@@ -22,25 +22,31 @@ export interface ListedWindow extends Window, WindowDetails {
 
 const LIST_HINT = "Run `hotdesk windows` to see what is open";
 
-/** The desktop, unless the screen is locked: then every window would look closed, and every page empty. */
-export async function unlockedDesktop(desk: Desk): Promise<Desktop> {
-  await refuseIfLocked(desk);
-  return await desk.desktop();
+/** Throws `no_gui_session` with no desktop, in the words of the driver, which knows what is missing. */
+export async function screenOf(context: DeskContext): Promise<Screen> {
+  await context.desk.content(context);
+  const screen = await context.desk.screen(context);
+  if (screen) return screen;
+  throw new HotdeskError("no_gui_session", "this process had no desktop when it started", { hint: "Start it again" });
 }
 
-export async function openWindows(desk: Desk): Promise<Window[]> {
-  return await (await unlockedDesktop(desk)).windows();
+/** It throws while the screen is locked: then every window would look closed. */
+export async function openWindows(context: DeskContext): Promise<Window[]> {
+  await refuseIfLocked(context);
+  return await (await screenOf(context)).windows();
 }
 
-export async function listWindows({ desk, caller }: TurnContext, app?: string): Promise<ListedWindow[]> {
+export async function listWindows(context: TurnContext, app?: string): Promise<ListedWindow[]> {
+  const { desk, caller } = context;
   const listedAt = Date.now();
-  const open = await openWindows(desk);
+  const open = await openWindows(context);
   const windows = app === undefined ? open : ofApp(open, app);
-  const details = await (await desk.desktop()).details(windows);
+  const details = await (await desk.content(context)).details(windows);
   const refs = new Refs(desk.home, caller.owner);
   refs.saveListing(windows);
+  refs.learn(windows);
   refs.prune(open, listedAt);
-  return windows.map((window, position) => {
+  return windows.map(({ process: _process, isPopUp: _isPopUp, ...window }, position) => {
     const lease = leaseOf(desk, window.id);
     return {
       ...window,
@@ -52,11 +58,18 @@ export async function listWindows({ desk, caller }: TurnContext, app?: string): 
 }
 
 export async function findWindow(context: TurnContext, choice: WindowChoice): Promise<Window> {
-  const { desk } = context;
-  if (choice.window === undefined && choice.app !== undefined) return onlyWindow(await openWindows(desk), choice.app);
-  const id = chosenId(context, choice);
-  const window = (await openWindows(desk)).find((window) => window.id === id);
+  const refs = new Refs(context.desk.home, context.caller.owner);
+  const isByApp = choice.window === undefined && choice.app !== undefined;
+  const id = isByApp ? undefined : chosenId(context, choice);
+  const open = await openWindows(context);
+  const window = isByApp ? onlyWindow(open, choice.app!) : open.find((window) => window.id === id);
   if (!window) throw new HotdeskError("no_such_window", `there is no window ${id}`, { hint: LIST_HINT });
+  if (!isByApp && refs.knewAnother(window)) {
+    throw new HotdeskError("no_such_window", `the ${id} that you knew has closed, and another window has its id now`, {
+      hint: "Open a new one with `hotdesk window open`, or run `hotdesk windows` to see what is open",
+    });
+  }
+  refs.learn([window]);
   if (choice.app === undefined || ofApp([window], choice.app).length > 0) return window;
   throw new HotdeskError("no_such_window", `${id} belongs to ${quote(window.app)}, not ${quote(choice.app)}`, {
     hint: LIST_HINT,

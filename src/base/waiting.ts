@@ -1,3 +1,5 @@
+import type { Operation } from "./operation.ts";
+
 /** Rejects with the signal's reason as soon as it aborts. */
 export function delay(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
@@ -17,7 +19,8 @@ export function delay(ms: number, signal?: AbortSignal): Promise<void> {
 export interface PollOptions {
   timeoutMs: number;
   intervalMs?: number;
-  signal?: AbortSignal;
+  /** Its cancellation ends the wait with an error, and its deadline shortens it. */
+  op?: Partial<Operation>;
 }
 
 type Falsy = false | null | undefined;
@@ -25,14 +28,14 @@ type Falsy = false | null | undefined;
 /** The probe's first truthy result, or undefined once the time is up. It always probes at least once. */
 export async function poll<T>(
   probe: () => T | Falsy | Promise<T | Falsy>,
-  { timeoutMs, intervalMs = 15, signal }: PollOptions,
+  { timeoutMs, intervalMs = 15, op }: PollOptions,
 ): Promise<T | undefined> {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = performance.now() + Math.min(timeoutMs, op?.remainingMs?.() ?? Infinity);
   while (true) {
     const result = await probe();
     if (result) return result;
     const left = deadline - performance.now();
     if (left <= 0) return undefined;
-    await delay(Math.min(intervalMs, left), signal);
+    await delay(Math.min(intervalMs, left), op?.signal);
   }
 }

@@ -6,17 +6,7 @@ import { closest } from "../base/text.ts";
 import type { Command } from "../commands/command.ts";
 import { type Field, fieldsOf } from "../commands/fields.ts";
 import { CATALOG } from "./catalog.ts";
-
-const flag = (key: string, type: Field["type"], description: string): Field => (
-  { key, label: `--${key}`, given: "flag", type, required: false, description }
-);
-
-/** The flags that every command takes. */
-export const COMMON_FIELDS: Field[] = [
-  flag("owner", "text", "Who holds the turn or lease; by default HOTDESK_OWNER, the agent, or the login session"),
-  flag("json", "boolean", "Print one JSON object"),
-  flag("help", "boolean", "Show this help"),
-];
+import { COMMON_FIELDS } from "./common_fields.ts";
 
 export interface Found {
   name: string;

@@ -1,4 +1,4 @@
-import type { Command, CommandLoaders } from "../commands/command.ts";
+import type { CatalogEntry, CommandLoaders } from "../commands/command.ts";
 import { GROUPS } from "../commands/table.ts";
 
 /** The command table, and the commands that are ways in themselves. */
@@ -8,15 +8,9 @@ export const CATALOG: Record<string, CommandLoaders> = {
     hook: async () => (await import("../hooks/commands.ts")).hookCommand,
     guard: async () => (await import("../hooks/commands.ts")).guardCommand,
     mcp: async () => (await import("../mcp/command.ts")).mcpCommand,
-    completions: async () => (await import("./completions.ts")).completionsCommand,
+    completions: async () => (await import("./completions.ts")).completionsCommand(loadCatalog),
   },
 };
-
-export interface CatalogEntry {
-  group: string;
-  name: string;
-  command: Command<unknown>;
-}
 
 export function loadCatalog(): Promise<CatalogEntry[]> {
   const entries = Object.entries(CATALOG).flatMap(([group, loaders]) =>

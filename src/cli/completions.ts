@@ -1,27 +1,28 @@
 import * as z from "zod/mini";
 import { about } from "../base/schema.ts";
 import { shellQuote } from "../base/text.ts";
-import { defineCommand } from "../commands/command.ts";
+import { type CatalogEntry, type Command, defineCommand } from "../commands/command.ts";
 import { type Field, fieldsOf } from "../commands/fields.ts";
-import { COMMON_FIELDS } from "./args.ts";
-import { loadCatalog } from "./catalog.ts";
+import { COMMON_FIELDS } from "./common_fields.ts";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = typeof SHELLS[number];
 
-export const completionsCommand = defineCommand({
-  summary: "Print the script that completes hotdesk's commands in a shell",
-  example: "hotdesk completions zsh",
-  input: z.strictObject({ shell: about("The shell", z.enum(SHELLS)) }),
-  positionals: ["shell"],
-  reach: "reads",
-  toleratesBadConfig: true,
-  run: async ({ shell }) => ({ script: await completionScript(shell) }),
-  render: ({ script }) => script,
-});
+export function completionsCommand(loadCatalog: () => Promise<CatalogEntry[]>): Command<unknown> {
+  return defineCommand({
+    summary: "Print the script that completes hotdesk's commands in a shell",
+    example: "hotdesk completions zsh",
+    input: z.strictObject({ shell: about("The shell", z.enum(SHELLS)) }),
+    positionals: ["shell"],
+    reach: "reads",
+    toleratesBadConfig: true,
+    run: async ({ shell }) => ({ script: completionScript(shell, await loadCatalog()) }),
+    render: ({ script }) => script,
+  });
+}
 
-export async function completionScript(shell: Shell): Promise<string> {
-  const commands = (await loadCatalog()).map(({ name, command }): Leaf => {
+export function completionScript(shell: Shell, catalog: CatalogEntry[]): string {
+  const commands = catalog.map(({ name, command }): Leaf => {
     const fields = [...fieldsOf(command), ...COMMON_FIELDS];
     return {
       name,

@@ -1,7 +1,7 @@
 import type { Command } from "../commands/command.ts";
 import { type Field, fieldsOf } from "../commands/fields.ts";
-import { COMMON_FIELDS } from "./args.ts";
 import { loadCatalog } from "./catalog.ts";
+import { COMMON_FIELDS } from "./common_fields.ts";
 
 type Emphasise = (text: string) => string;
 

@@ -1,5 +1,6 @@
 import manifest from "../../deno.json" with { type: "json" };
 import { EXIT, HotdeskError } from "../base/errors.ts";
+import { runLogged } from "../commands/command.ts";
 import { DEFAULT_CONFIG } from "../config/config.ts";
 import { identifyCaller } from "../presence/caller.ts";
 import { openDesk } from "../turns/desk.ts";
@@ -69,7 +70,7 @@ async function runCommand(found: Found, terminal: CliTerminal, signal: AbortSign
       : Promise.reject(error)
   );
   const caller = identifyCaller(desk.env, desk.host, { owner });
-  const output = await command.run(input, { desk, caller, signal, terminal });
+  const output = await runLogged(found.name, command, input, { desk, caller, signal, terminal });
   if (!command.ownsStdout?.(input)) {
     if (terminal.json) terminal.printJson({ ok: true, ...output });
     else if (command.render(output)) terminal.print(command.render(output));

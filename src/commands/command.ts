@@ -1,10 +1,9 @@
 import type * as z from "zod/mini";
+import { dropped, startOperation } from "../base/operation.ts";
 import type { TurnContext } from "../turns/context.ts";
 
 /** What a handler works with. The CLI, MCP and plans each build one. */
 export interface Context extends TurnContext {
-  /** Aborts on SIGINT, SIGTERM, SIGHUP or a cancelled request. */
-  signal: AbortSignal;
   /** Present on the command line only. */
   terminal?: Terminal;
 }
@@ -62,5 +61,29 @@ export function defineCommand<Input, Output extends object>(command: Command<Inp
   return command;
 }
 
+/** Runs a command as an operation of its own. */
+export async function runLogged<Input, Output extends object>(
+  name: string,
+  command: Command<Input, Output>,
+  input: Input,
+  given: Pick<Context, "desk" | "caller" | "signal" | "terminal">,
+): Promise<Output> {
+  const op = startOperation(name, given.desk.env, given.signal);
+  try {
+    return await command.run(input, { ...given, ...op });
+  } catch (error) {
+    dropped(op, "the command")(error);
+    throw error;
+  } finally {
+    op.log("ended");
+  }
+}
+
 /** Commands by name (`status`, `window open`), each loaded on first use. */
 export type CommandLoaders = Record<string, () => Promise<Command<unknown>>>;
+
+export interface CatalogEntry {
+  group: string;
+  name: string;
+  command: Command<unknown>;
+}

@@ -50,7 +50,7 @@ export async function fillForms(stage: Stage): Promise<FormResult> {
   await together<unknown>([personTypes(), together(AGENTS.map(fillForm)).finally(() => working = false)]);
   const personGot = (): string => pages.received(PERSON).keys.slice(before.keys.length);
   const allArrived = (): boolean => personGot() === typed && AGENTS.every((agent) => pages.received(agent).submitted);
-  await poll(allArrived, { timeoutMs: ARRIVAL_TIMEOUT_MS, signal });
+  await poll(allArrived, { timeoutMs: ARRIVAL_TIMEOUT_MS, op: { signal } });
 
   const correct = AGENTS.filter((agent, i) => pages.received(agent).submitted === NAMES[i]).length;
   const focusLosses = pages.received(PERSON).focusLosses - before.focusLosses;

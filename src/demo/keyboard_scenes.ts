@@ -1,6 +1,6 @@
 import { HotdeskError } from "../base/errors.ts";
 import { delay, poll } from "../base/waiting.ts";
-import { AGENTS, hotdesk, PERSON, pressKey, type Stage, timeline, together, whoIsInFront } from "./stage.ts";
+import { AGENTS, hook, PERSON, pressKey, type Stage, timeline, together, whoIsInFront } from "./stage.ts";
 
 const KEYS_EACH = 20;
 const KEY_INTERVAL_MS = 25;
@@ -24,7 +24,7 @@ export async function collide(stage: Stage): Promise<KeyboardResult> {
   const letterOf = (agent: string): string => agent.at(-1)!;
   await inQuickSuccession(stage, async (agent) => {
     note(agent, `raises its window and types "${letterOf(agent)}" ${KEYS_EACH} times`);
-    await Promise.race([stage.seat.activate(stage.windows.get(agent)!), delay(GLANCE_MS)]);
+    await Promise.race([stage.screen.activate(stage.windows.get(agent)!), delay(GLANCE_MS)]);
     await typeLetters(stage, letterOf(agent));
   });
   return tally(stage, letterOf, 2000);
@@ -40,13 +40,13 @@ export async function takeTurns(stage: Stage): Promise<KeyboardResult> {
     const { code, stderr } = await hook(stage, agent, "PreToolUse");
     if (code !== 0) throw new HotdeskError("failed", `${agent} was denied its turn: ${stderr}`);
     note(agent, `has its turn: raises its window and types "${letterOf(agent)}" ${KEYS_EACH} times`);
-    await stage.seat.activate(stage.windows.get(agent)!);
+    await stage.screen.activate(stage.windows.get(agent)!);
     await typeLetters(stage, letterOf(agent));
     await hook(stage, agent, "PostToolUse");
     note(agent, "is done");
     await hook(stage, agent, "Stop");
   });
-  await poll(async () => await whoIsInFront(stage) === PERSON, { timeoutMs: 10_000, signal: stage.signal });
+  await poll(async () => await whoIsInFront(stage) === PERSON, { timeoutMs: 10_000, op: stage });
   return tally(stage, letterOf, 10_000);
 }
 
@@ -56,12 +56,6 @@ export async function askFromCron(stage: Stage): Promise<string | undefined> {
   const { code, stderr } = await hook(stage, "cron-job", "PreToolUse", { HOTDESK_ATTENDED: "0" });
   stage.say(code === HOOK_DENIED ? `  Refused: ${stderr}` : "  It was not refused.");
   return code === HOOK_DENIED ? stderr : undefined;
-}
-
-function hook(stage: Stage, agent: string, event: string, env?: Record<string, string>): ReturnType<typeof hotdesk> {
-  const call = { tool_name: "mcp__computer-use__type", tool_input: {}, tool_use_id: `toolu_${agent}` };
-  const payload = { session_id: agent, hook_event_name: event, ...event !== "Stop" && call };
-  return hotdesk(stage, ["hook"], { stdin: JSON.stringify(payload), env: { CLAUDE_PID: `${Deno.pid}`, ...env } });
 }
 
 function inQuickSuccession({ signal }: Stage, act: (agent: string) => Promise<void>): Promise<unknown> {
@@ -81,7 +75,7 @@ async function tally(stage: Stage, letterOf: (agent: string) => string, timeoutM
     [...stage.pages.received(who).keys].filter((key) => from.map(letterOf).includes(key)).join("");
   const everyone = [...AGENTS, PERSON];
   const sent = KEYS_EACH * AGENTS.length;
-  await poll(() => everyone.map((who) => keysIn(who)).join("").length >= sent, { timeoutMs, signal: stage.signal });
+  await poll(() => everyone.map((who) => keysIn(who)).join("").length >= sent, { timeoutMs, op: stage });
 
   const received = Object.fromEntries(everyone.map((who) => [who, keysIn(who)]));
   const misdelivered = sent - AGENTS.map((agent) => keysIn(agent, [agent])).join("").length;

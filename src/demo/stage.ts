@@ -1,7 +1,7 @@
 import { HotdeskError } from "../base/errors.ts";
 import { ownCommand } from "../base/program.ts";
-import type { Desktop, Window } from "../desktop/desktop.ts";
-import type { Seat } from "../desktop/seat.ts";
+import type { Input } from "../desktop/input.ts";
+import type { Screen, Window } from "../desktop/screen.ts";
 import type { Pages } from "./pages.ts";
 
 export const PERSON = "person";
@@ -9,8 +9,8 @@ export const AGENTS = ["agent-a", "agent-b", "agent-c"];
 
 /** What the demo's scenes play on. */
 export interface Stage {
-  desktop: Desktop;
-  seat: Seat;
+  screen: Screen;
+  input: Input;
   pages: Pages;
   /** The person's window and each agent's. */
   windows: Map<string, Window>;
@@ -21,19 +21,19 @@ export interface Stage {
 }
 
 /** Whose window is in front; undefined when it is not one of the demo's. */
-export async function whoIsInFront({ seat, windows }: Stage): Promise<string | undefined> {
-  const front = await seat.front();
+export async function whoIsInFront({ screen, windows }: Stage): Promise<string | undefined> {
+  const front = await screen.front();
   return [...windows].find(([, { id }]) => id === front?.id)?.[0];
 }
 
 /** One real keystroke, which goes wherever the focus is, as long as that is in a window of the demo's. */
 export async function pressKey(stage: Stage, key: string): Promise<void> {
   stage.signal.throwIfAborted();
-  const front = await stage.seat.front();
+  const front = await stage.screen.front();
   if (front && ![...stage.windows.values()].some(({ id }) => id === front.id)) {
     throw new HotdeskError("interrupted", "another window came to the front, so the demo stopped typing");
   }
-  if (front) await stage.desktop.input.pressKeys({ key, modifiers: [] });
+  if (front) await stage.input.pressKeys({ key, modifiers: [] });
 }
 
 export interface RunOptions {
@@ -55,6 +55,18 @@ export async function hotdesk(
   const { code, stdout, stderr } = await child.output();
   stage.signal.throwIfAborted();
   return { code, stdout: new TextDecoder().decode(stdout).trim(), stderr: new TextDecoder().decode(stderr).trim() };
+}
+
+/** Sends one of the events that Claude Code sends around a desktop tool's call. */
+export function hook(
+  stage: Stage,
+  agent: string,
+  event: string,
+  env?: Record<string, string>,
+): ReturnType<typeof hotdesk> {
+  const call = { tool_name: "mcp__computer-use__type", tool_input: {}, tool_use_id: `toolu_${agent}` };
+  const payload = { session_id: agent, hook_event_name: event, ...event !== "Stop" && call };
+  return hotdesk(stage, ["hook"], { stdin: JSON.stringify(payload), env: { CLAUDE_PID: `${Deno.pid}`, ...env } });
 }
 
 /** Like `Promise.all`, but no agent is left typing when another fails. */

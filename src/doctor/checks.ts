@@ -6,20 +6,22 @@ import { ownCommand } from "../base/program.ts";
 import { quote, shellQuote } from "../base/text.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import type { Check } from "../desktop/desktop.ts";
+import type { Check } from "../desktop/content.ts";
 import { findClients } from "../setup/clients.ts";
+import type { DeskContext } from "../turns/context.ts";
 import type { Desk } from "../turns/desk.ts";
 import { checkClient } from "./client_check.ts";
 
 /** Everything that can be learnt without touching a window. */
-export async function runChecks(desk: Desk): Promise<Check[]> {
+export async function runChecks(context: DeskContext): Promise<Check[]> {
+  const { desk } = context;
   const { check: configCheck, config } = await checkConfig(desk);
   const installation = config && { program: ownCommand(), config };
   const clients = findClients(desk.env).map((client) => checkClient(client, desk.home, installation));
   return [
     checkStateFolder(desk.home),
     configCheck,
-    ...await checkDesktop(desk),
+    ...await checkDesktop(context),
     ...clients.length ? clients : [NO_CLIENT],
   ];
 }
@@ -71,9 +73,9 @@ async function checkConfig({ home, env }: Desk): Promise<{ check: Check; config?
   }
 }
 
-async function checkDesktop(desk: Desk): Promise<Check[]> {
+async function checkDesktop(context: DeskContext): Promise<Check[]> {
   try {
-    return await (await desk.desktop()).diagnose();
+    return await (await context.desk.content(context)).diagnose();
   } catch (error) {
     const check = failedCheck("desktop", error, "Run this from a terminal on the desktop");
     if (HotdeskError.from(error).code !== "no_gui_session") return [check];

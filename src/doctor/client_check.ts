@@ -1,6 +1,6 @@
 import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
-import type { Check } from "../desktop/desktop.ts";
+import type { Check } from "../desktop/content.ts";
 import { lastSeen } from "../journal/seen.ts";
 import type { Client } from "../setup/clients.ts";
 import type { Installation } from "../setup/hook_entries.ts";

@@ -1,5 +1,5 @@
 import { oneLine } from "../base/text.ts";
-import type { Check } from "../desktop/desktop.ts";
+import type { Check } from "../desktop/content.ts";
 
 /** One line a check, and its fix below it. */
 export function renderChecks(checks: Check[]): string {

@@ -1,8 +1,8 @@
 import { formatDuration } from "../base/duration.ts";
 import { type ErrorCode, EXIT, HotdeskError } from "../base/errors.ts";
 import { poll } from "../base/waiting.ts";
-import type { Check } from "../desktop/desktop.ts";
-import type { Desk } from "../turns/desk.ts";
+import type { Check } from "../desktop/content.ts";
+import type { DeskContext } from "../turns/context.ts";
 import { type CommandRunner, commandRunner } from "./command_runner.ts";
 import { PAGE_PASSWORD, PAGE_TITLE, serveTestPage, type TestPage } from "./test_page.ts";
 
@@ -109,13 +109,14 @@ const STEPS: Record<string, (trial: Trial) => Promise<string>> = {
 };
 
 /** Works a form in a window of its own with the real commands, and believes only what the page reports. */
-export async function runSelfTest(desk: Desk, signal: AbortSignal): Promise<Check[]> {
+export async function runSelfTest(context: DeskContext): Promise<Check[]> {
+  const { signal } = context;
   await using page = serveTestPage(signal);
   const owner = `self-test:${Deno.pid}`;
   // Opening and closing ignore the signal, so that stopping leaves no window behind.
   const toTheEnd = commandRunner(owner);
-  const seat = await desk.seat();
-  const original = await seat?.front();
+  const screen = await context.desk.screen(context);
+  const original = await screen?.front();
   const trial: Trial = {
     hotdesk: commandRunner(owner, signal),
     stranger: commandRunner(`${owner}:stranger`, signal),
@@ -124,8 +125,8 @@ export async function runSelfTest(desk: Desk, signal: AbortSignal): Promise<Chec
     refs: new Map(),
     async focusIsBack(): Promise<string> {
       if (!original) throw new HotdeskError("unsupported", "no window was in front at the start");
-      const isBack = async (): Promise<boolean> => (await seat?.front())?.id === original.id;
-      ensure(await poll(isBack, { timeoutMs: SETTLE_TIMEOUT_MS, signal }), "your window is no longer in front");
+      const isBack = async (): Promise<boolean> => (await screen?.front())?.id === original.id;
+      ensure(await poll(isBack, { timeoutMs: SETTLE_TIMEOUT_MS, op: { signal } }), "your window is no longer in front");
       return "your window is in front";
     },
   };

@@ -49,7 +49,7 @@ export function serveTestPage(signal: AbortSignal): TestPage {
   return {
     url,
     async expect(report: string): Promise<void> {
-      if (await poll(() => reports.includes(report), { timeoutMs: REPORT_TIMEOUT_MS, signal })) return;
+      if (await poll(() => reports.includes(report), { timeoutMs: REPORT_TIMEOUT_MS, op: { signal } })) return;
       throw new Error(`the page did not report "${report}"; it reported ${JSON.stringify(reports.slice(-3))}`);
     },
     [Symbol.asyncDispose]: () => server.shutdown(),

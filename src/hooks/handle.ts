@@ -3,12 +3,12 @@ import { HotdeskError } from "../base/errors.ts";
 import { fileKey } from "../base/files.ts";
 import { DEFAULT_CALL_LIMIT_MS, FOREGROUND } from "../config/config.ts";
 import { recordEvent } from "../journal/journal.ts";
-import { type Call, type Identity, type Lock, sameOwner, type World } from "../locks/lock.ts";
-import { closeCalls } from "../locks/rules.ts";
-import { peekLock } from "../locks/store.ts";
+import { type Call, type Identity, type Lock, sameOwner, type World } from "../rules/lock.ts";
+import { closeCalls, refresh, sendToBackground } from "../rules/turns.ts";
+import { peekLock } from "../store/store.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { releaseAll, windDown } from "../turns/end_turn.ts";
-import { isLease } from "../turns/lease_names.ts";
+import { isLease } from "../rules/leases.ts";
 import { takeTurn } from "../turns/take_turn.ts";
 import type { HookEvent } from "./event.ts";
 import type { GatedUse } from "./gate.ts";
@@ -97,9 +97,9 @@ async function finishCall(
     const mine = turn?.calls.filter(isMine) ?? [];
     // A payload past the limit has lost its id.
     const call = mine.find(({ id }) => id === callId(use)) ?? (use.id ? undefined : mine[0]);
-    if (call && use.backgrounded && ran) Object.assign(call, { backgrounded: true, until: world.now + limit });
+    if (call && use.backgrounded && ran) sendToBackground(call, world, limit);
     else if (call && !call.backgrounded) closeCalls(lock, world, (open) => open === call);
-    else if (turn && sameOwner(turn, caller)) turn.refreshedAt = world.now;
+    else if (turn && sameOwner(turn, caller)) refresh(lock, world);
     else return ran && !call;
   });
   if (overran) await recordEvent(desk, { event: "overrun", resource, owner: caller.owner, reason: use.purpose });

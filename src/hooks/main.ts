@@ -1,5 +1,6 @@
 import { parseDuration } from "../base/duration.ts";
 import { EXIT, HotdeskError } from "../base/errors.ts";
+import { dropped, startOperation } from "../base/operation.ts";
 import { writeText } from "../base/stdio.ts";
 import { oneLine } from "../base/text.ts";
 import { type Config, DEFAULT_CONFIG, DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
@@ -13,7 +14,7 @@ import { parseEvent } from "./event.ts";
 import { findGate } from "./gate.ts";
 import { handleEvent } from "./handle.ts";
 
-export const MAX_PAYLOAD_BYTES = 128 * 1024 * 1024;
+const MAX_PAYLOAD_BYTES = 128 * 1024 * 1024;
 /** All three clients read this code, with a reason on stderr, as a denial. */
 const DENY = 2;
 
@@ -39,11 +40,13 @@ export function hookMain(args: string[], guardOnly: boolean): Promise<number> {
  * a gated tool; it never touches another tool or event. That is why even the options are read late.
  */
 export async function runHook(given: HookOptions, readOptions = (): HookOptions => ({})): Promise<number> {
+  const op = startOperation("hook", Deno.env);
   let failure: unknown;
   const orElse = async <T>(read: () => T | Promise<T>, fallback: T): Promise<T> => {
     try {
       return await read();
     } catch (error) {
+      dropped(op, "a step")(error);
       failure ??= error;
       return fallback;
     }
@@ -62,7 +65,8 @@ export async function runHook(given: HookOptions, readOptions = (): HookOptions 
   if ((mayDeny && !failure) || (!mayDeny && hasWork)) {
     await orElse(async () => {
       using desk = await openDesk(Deno.env, config);
-      const context = { desk, caller: identifyCaller(desk.env, desk.host, { owner: options.owner, hook: event }) };
+      const caller = identifyCaller(desk.env, desk.host, { owner: options.owner, hook: event });
+      const context = { desk, caller, ...op };
       const { resource, ...policy } = uses[0]?.gate ?? { resource: FOREGROUND, ...DESKTOP_POLICY };
       if (options.guardOnly) return await guardAndRecord(context, resource, policy);
       await handleEvent(context, event!, uses, Math.min(config.wait, options.wait ?? Infinity));

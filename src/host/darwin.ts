@@ -1,6 +1,7 @@
 import * as kernel from "../../ffi/darwin/kernel.ts";
 import { Libraries, LIBRARY_PATHS, type LibraryPaths } from "../../ffi/darwin/libraries.ts";
 import type { Host, ProcessInfo } from "./host.ts";
+import { OWN_PROCESS } from "./own_process.ts";
 
 /** macOS has one pid namespace. */
 const SPACE = "0";
@@ -8,6 +9,7 @@ const SPACE = "0";
 export function openDarwinHost(paths: LibraryPaths = LIBRARY_PATHS): Host {
   const libraries = new Libraries(paths);
   return {
+    ...OWN_PROCESS,
     now: () => kernel.uptimeMs(libraries),
     boot: kernel.bootSession(libraries),
     space: SPACE,

@@ -23,11 +23,15 @@ export interface Host {
   readonly boot: string;
   /** This process's pid namespace. */
   readonly space: string;
+  /** This process's own. */
+  readonly pid: number;
   /** Undefined for a process that is gone or a zombie. It sees other users' processes too. */
   process(pid: number): ProcessInfo | undefined;
   /** Empty when the system will not say. */
   commandLine(pid: number): string[];
   pids(): number[];
+  kill(pid: number, signal: Deno.Signal): void;
+  onSignal(signal: Deno.Signal, listener: () => void): Disposable;
   /** The pid that leads this process's login session. */
   session(): number;
   /** Moves this process to a session of its own, out of reach of its parent's terminal. */

@@ -1,10 +1,12 @@
 import { monotonicMs, sessionLeader, startSession } from "../../ffi/linux/libc.ts";
 import { listFolder } from "../base/files.ts";
 import type { Host, ProcessInfo } from "./host.ts";
+import { OWN_PROCESS } from "./own_process.ts";
 
 export function openLinuxHost(): Host {
   const space = Deno.readLinkSync("/proc/self/ns/pid").replace(/\D/g, "");
   return {
+    ...OWN_PROCESS,
     now: monotonicMs,
     boot: Deno.readTextFileSync("/proc/sys/kernel/random/boot_id").trim(),
     space,

@@ -33,7 +33,7 @@ export function withDescendants(host: Host, roots: ProcessId[]): ProcessId[] {
 export function signalProcess(host: Host, id: ProcessId, signal: Deno.Signal): void {
   if (liveness(host, id) !== "alive") return;
   try {
-    Deno.kill(id.pid, signal);
+    host.kill(id.pid, signal);
   } catch {
     // It ended just now, or belongs to another user.
   }

@@ -1,12 +1,21 @@
 // Nothing waits on itself: a client's calls share the foreground turn of its own hooks and shell.
+import type { Command } from "../commands/command.ts";
 import { FOREGROUND } from "../config/config.ts";
 import { lineage, sameProcess } from "../host/processes.ts";
-import type { Identity, Turn } from "../locks/lock.ts";
-import { peekLock } from "../locks/store.ts";
+import type { Identity, Turn } from "../rules/lock.ts";
+import { peekLock } from "../store/store.ts";
 import { findAgents } from "../presence/agents.ts";
 import type { Caller } from "../presence/caller.ts";
 import type { Desk } from "../turns/desk.ts";
-import type { Call } from "./session.ts";
+
+/** A client's call of one tool. */
+export interface Call {
+  tool: string;
+  command: Command<unknown>;
+  input: unknown;
+  owner?: string;
+  signal: AbortSignal;
+}
 
 /** The fields by which a command asks for the foreground, or gives it up. */
 interface Input {
@@ -37,5 +46,5 @@ function isClients({ host }: Desk, client: Caller, { owner, alias, session, agen
   const isMainAgents = session !== undefined && (owner === session || alias === session);
   if (!isMainAgents) return false;
   return session === client.session ||
-    sameProcess(agent, client.agent ?? findAgents(host, lineage(host, Deno.pid).slice(1))[0]?.id);
+    sameProcess(agent, client.agent ?? findAgents(host, lineage(host, host.pid).slice(1))[0]?.id);
 }

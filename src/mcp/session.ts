@@ -1,22 +1,16 @@
 // One client's calls: who they are made as, the order that they run in, and what is let go afterwards.
 import { Refs } from "../automation/refs.ts";
-import type { Command, Context } from "../commands/command.ts";
+import { startOperation } from "../base/operation.ts";
+import { type Context, runLogged } from "../commands/command.ts";
 import { DEFAULT_CONFIG } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import { sameProcess } from "../host/processes.ts";
-import type { Turn } from "../locks/lock.ts";
+import type { Turn } from "../rules/lock.ts";
 import { type Caller, identifyCaller } from "../presence/caller.ts";
 import type { Desk } from "../turns/desk.ts";
-import { focusReturned, releaseAll } from "../turns/end_turn.ts";
-import { sharingTurn } from "./client_turn.ts";
-
-export interface Call {
-  tool: string;
-  command: Command<unknown>;
-  input: unknown;
-  owner?: string;
-  signal: AbortSignal;
-}
+import { releaseAll } from "../turns/end_turn.ts";
+import { focusReturned } from "../turns/restore.ts";
+import { type Call, sharingTurn } from "./client_turn.ts";
 
 export class Session {
   readonly #desk: Desk;
@@ -58,8 +52,8 @@ export class Session {
     // A hook's tool may be running in a shared turn, which ends with this process once that call has closed.
     const isOurs = ({ agent, calls = [] }: Partial<Turn>): boolean =>
       sameProcess(agent, caller.agent) && !calls.some(({ kind }) => kind === "hook");
-    const released = await releaseAll({ desk, caller }, isOurs);
-    for (const resource of released) await focusReturned(desk, resource);
+    const context = { desk, caller, ...startOperation("mcp", desk.env) };
+    if ((await releaseAll(context, isOurs)).length > 0) await focusReturned(context);
   }
 
   async #run(call: Call, owner: string, earlier?: Promise<unknown>): Promise<object> {
@@ -73,7 +67,7 @@ export class Session {
     const desk = { ...this.#desk, config };
     // A subagent that names itself is not its parent.
     const shared = this.#client && owner === this.#caller.owner && sharingTurn(desk, this.#client, call);
-    return await command.run(input, { desk, caller: { ...this.#caller, owner, ...shared }, signal });
+    return await runLogged(call.tool, command, input, { desk, caller: { ...this.#caller, owner, ...shared }, signal });
   }
 
   #windowOf({ window, ref }: { window?: string; ref?: number }, owner: string): string | undefined {

@@ -36,7 +36,7 @@ export interface CallerOptions {
 }
 
 export function identifyCaller(env: Environment, host: Host, { owner, hook }: CallerOptions = {}): Caller {
-  const processes = lineage(host, Deno.pid);
+  const processes = lineage(host, host.pid);
   const agents = findAgents(host, processes.slice(1));
   const known = hook ?? shellSession(env, agents);
   const agent = known && agentProcess(known.client, env, host, agents);

@@ -58,7 +58,9 @@ export async function openSandbox(outside: Environment, signal?: AbortSignal): P
     }).spawn();
     services.push(service.status.then(() => exited = true));
     const ready = (): boolean => Deno.statSync(`${output}.out`).size > 0;
-    if (await poll(() => exited || ready(), { timeoutMs: START_TIMEOUT_MS, intervalMs: 5, signal }) && !exited) return;
+    if (
+      await poll(() => exited || ready(), { timeoutMs: START_TIMEOUT_MS, intervalMs: 5, op: { signal } }) && !exited
+    ) return;
     const log = oneLine(Deno.readTextFileSync(`${output}.log`), 400);
     throw new HotdeskError("failed", `the sandbox's ${name} did not start: ${log}`, { retry: "safe" });
   }

@@ -1,6 +1,7 @@
 // Runs a plan's tasks side by side.
-import type { WindowId } from "../desktop/seat.ts";
-import type { Plan, PlanContext } from "./plan.ts";
+import type { WindowId } from "../desktop/screen.ts";
+import type { TurnContext } from "../turns/context.ts";
+import type { Plan } from "./plan.ts";
 import { Serial } from "./serial.ts";
 import { notRun, type TaskResult, TaskRun } from "./task.ts";
 import { WindowPool } from "./window_pool.ts";
@@ -26,7 +27,7 @@ export interface BatchResult {
 }
 
 /** Throws only if no window could be opened. Once cancelled, it starts nothing more, cleans up and returns. */
-export async function runBatch(context: PlanContext, plan: Plan, options: BatchOptions): Promise<BatchResult> {
+export async function runBatch(context: TurnContext, plan: Plan, options: BatchOptions): Promise<BatchResult> {
   const { desk: { host }, signal } = context;
   const started = host.now();
   const crew = { context, pool: new WindowPool(context, plan), callersTurn: new Serial() };

@@ -1,12 +1,14 @@
 // The single operator: while it lives, only it acts, and it runs others' plans one at a time.
 import { HotdeskError } from "../base/errors.ts";
+import { startOperation } from "../base/operation.ts";
 import { loadConfig } from "../config/load.ts";
 import { sameProcess } from "../host/processes.ts";
+import type { TurnContext } from "../turns/context.ts";
 import { claimForLife, releaseForLife } from "../turns/for_life.ts";
 import { OPERATOR } from "../turns/guard.ts";
 import { type BatchResult, runBatch } from "./batch.ts";
 import { forgetOperator, newSocketPath, type OperatorState, type Request, saveOperator } from "./operator_state.ts";
-import { parsePlan, type PlanContext, type StepCommands } from "./plan.ts";
+import { parsePlan, type StepCommands } from "./plan.ts";
 import { Serial } from "./serial.ts";
 import { ANSWER_LIMIT_MS, type FromOperator, type FromSubmitter, HEARTBEAT_MS, Wire } from "./wire.ts";
 
@@ -22,7 +24,7 @@ export interface ServeOptions {
 type Submitter = Wire<FromOperator, FromSubmitter>;
 
 /** Serves until the context is cancelled. */
-export async function serve(context: PlanContext, options: ServeOptions): Promise<void> {
+export async function serve(context: TurnContext, options: ServeOptions): Promise<void> {
   const { desk, signal, caller: { lineage: [self] } } = context;
   const holder = await claimForLife(desk, OPERATOR, self);
   if (!sameProcess(holder, self)) {
@@ -52,7 +54,7 @@ class Operator {
   readonly #line = new Serial();
 
   constructor(
-    private readonly context: PlanContext,
+    private readonly context: TurnContext,
     private readonly state: OperatorState,
     private readonly options: ServeOptions,
   ) {}
@@ -134,7 +136,7 @@ class Operator {
       const context = {
         desk: { ...desk, config: await loadConfig(desk.home) },
         caller: { owner, lineage, attendance },
-        signal: cancel.signal,
+        ...startOperation("plan", desk.env, cancel.signal),
       };
       return await runBatch(context, parsePlan(plan, this.options.commands), {
         jobs,

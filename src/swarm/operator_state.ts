@@ -2,7 +2,7 @@
 import { readState, removeFile, writeState } from "../base/files.ts";
 import type { ProcessId } from "../host/host.ts";
 import { sameProcess } from "../host/processes.ts";
-import { peekLock } from "../locks/store.ts";
+import { peekLock } from "../store/store.ts";
 import type { Desk } from "../turns/desk.ts";
 import { OPERATOR } from "../turns/guard.ts";
 

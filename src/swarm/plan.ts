@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { HotdeskError } from "../base/errors.ts";
 import { name, validate } from "../base/schema.ts";
 import { closest, quote } from "../base/text.ts";
-import type { WindowId } from "../desktop/seat.ts";
+import type { WindowId } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 
 export const MAX_TASKS = 1000;
@@ -18,16 +18,12 @@ export const MARKS = {
 
 export type Mark = keyof typeof MARKS;
 
-export interface PlanContext extends TurnContext {
-  signal: AbortSignal;
-}
-
 /** As much of a command as a plan needs. */
 export interface StepCommand {
   input: z.ZodMiniType<unknown>;
   reach: string;
   terminalOnly?: string[];
-  run(input: unknown, context: PlanContext): Promise<object>;
+  run(input: unknown, context: TurnContext): Promise<object>;
 }
 
 export type StepCommands = ReadonlyMap<string, StepCommand>;

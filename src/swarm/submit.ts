@@ -1,10 +1,10 @@
 // Hands a plan to the operator, and waits for what becomes of it.
 import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
+import type { TurnContext } from "../turns/context.ts";
 import type { Desk } from "../turns/desk.ts";
 import type { BatchOptions, BatchResult } from "./batch.ts";
 import { findOperator } from "./operator_state.ts";
-import type { PlanContext } from "./plan.ts";
 import { ANSWER_LIMIT_MS, type FromOperator, type FromSubmitter, HEARTBEAT_MS, Wire } from "./wire.ts";
 
 export interface Submission extends BatchOptions {
@@ -19,7 +19,7 @@ export interface Submission extends BatchOptions {
 /** Silence is counted in beats rather than timed, so that a submitter that was itself stopped blames nobody. */
 const MAX_MISSED_BEATS = 15;
 
-export async function submit({ desk, caller, signal }: PlanContext, submission: Submission): Promise<BatchResult> {
+export async function submit({ desk, caller, signal }: TurnContext, submission: Submission): Promise<BatchResult> {
   const { plan, tasks, jobs, waitMs } = submission;
   using operator = new Wire<FromSubmitter, FromOperator>(await connect(desk));
   const hangUp = (): void => operator[Symbol.dispose]();

@@ -1,12 +1,12 @@
 // One task: its steps in order, and the foreground turns that they share.
-import { inForeground } from "../automation/foreground.ts";
+import { inForeground, withForeground } from "../automation/foreground.ts";
 import { type Failure, HotdeskError } from "../base/errors.ts";
 import { DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
-import type { WindowId } from "../desktop/seat.ts";
-import { withCall } from "../turns/call.ts";
+import type { WindowId } from "../desktop/screen.ts";
+import type { TurnContext } from "../turns/context.ts";
 import { guardAndRecord } from "../turns/guard.ts";
 import { classifyStep, classifyTask, markedAs } from "./classify.ts";
-import type { PlanContext, Step, Task } from "./plan.ts";
+import type { Step, Task } from "./plan.ts";
 import type { Serial } from "./serial.ts";
 import type { WindowPool, Workplace } from "./window_pool.ts";
 
@@ -32,7 +32,7 @@ export interface TaskResult {
 
 /** What a batch's tasks have in common. */
 export interface Crew {
-  context: PlanContext;
+  context: TurnContext;
   pool: WindowPool;
   /** Orders the foreground work of tasks that act under the caller's own name. */
   callersTurn: Serial;
@@ -76,17 +76,9 @@ export class TaskRun {
     const { task } = this;
     this.#result.window = window.id;
     if (markedAs(task)) {
-      const activation = { command: "batch", reason: markedAs(task) };
-      return await this.#inLine(
-        context,
-        () =>
-          inForeground(
-            context,
-            window,
-            activation,
-            (_, { calls }) => this.#runSteps(task.steps, { ...context, calls }),
-          ),
-      );
+      const activation = { command: "batch", reason: markedAs(task), invitesPerson: true };
+      const work = (inner: TurnContext): Promise<void> => this.#runSteps(task.steps, inner);
+      return await this.#inLine(context, () => inForeground(context, window, activation, work));
     }
     for (const steps of stretches(task.steps)) {
       if (!isForeground(steps[0])) {
@@ -94,19 +86,19 @@ export class TaskRun {
         continue;
       }
       const { reason = task.name, wait } = steps[0].input;
-      const turn = { resource: FOREGROUND, policy: DESKTOP_POLICY, reason, waitMs: wait };
-      await this.#inLine(context, () => withCall(context, turn, (_, inner) => this.#runSteps(steps, inner)));
+      const use = { reason, waitMs: wait, invitesPerson: steps.some((step) => step.do === "ask") };
+      await this.#inLine(context, () => withForeground(context, use, (inner) => this.#runSteps(steps, inner)));
     }
   }
 
   /** Within one owner's turn, a second call would be refused as overdue where it ought to wait. */
-  #inLine({ caller }: PlanContext, work: () => Promise<void>): Promise<void> {
+  #inLine({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
     const { callersTurn, context } = this.crew;
     this.report("waiting for the foreground");
     return caller.alias || caller.owner === context.caller.owner ? callersTurn.run(work) : work();
   }
 
-  async #runSteps(steps: Step[], context: PlanContext): Promise<void> {
+  async #runSteps(steps: Step[], context: TurnContext): Promise<void> {
     const { host } = context.desk;
     for (const step of steps) {
       context.signal.throwIfAborted();

@@ -1,25 +1,28 @@
 // A batch's windows: opened in one turn, lent to one task after another, and closed at the end.
 import { close, navigate } from "../automation/actions.ts";
-import { inWindow, openingPolicy, openWindow } from "../automation/leasing.ts";
+import { inWindow } from "../automation/leasing.ts";
+import { openingPolicy, openWindow } from "../automation/opening.ts";
 import { findWindow, openWindows } from "../automation/windows.ts";
 import { EXIT, HotdeskError } from "../base/errors.ts";
+import { dropped, toTheEnd } from "../base/operation.ts";
 import { delay } from "../base/waiting.ts";
 import { FOREGROUND } from "../config/config.ts";
-import type { Window } from "../desktop/desktop.ts";
-import type { WindowId } from "../desktop/seat.ts";
-import { type Lock, sameOwner } from "../locks/lock.ts";
-import { peekLock, sweepLocks, updateLock } from "../locks/store.ts";
+import type { Window, WindowId } from "../desktop/screen.ts";
+import { type Lock, sameOwner } from "../rules/lock.ts";
+import { refresh } from "../rules/turns.ts";
+import { peekLock, sweepLocks, updateLock } from "../store/store.ts";
 import { withCall } from "../turns/call.ts";
+import type { TurnContext } from "../turns/context.ts";
 import { releaseAll } from "../turns/end_turn.ts";
 import { leaseOf, releaseLease } from "../turns/leases.ts";
-import { isLease } from "../turns/lease_names.ts";
+import { isLease } from "../rules/leases.ts";
 import { newId } from "../turns/take_turn.ts";
-import type { Plan, PlanContext, Task } from "./plan.ts";
+import type { Plan, Task } from "./plan.ts";
 
 /** A window, and the owner that a task acts as in it. */
 export interface Workplace {
   window: Window;
-  context: PlanContext;
+  context: TurnContext;
 }
 
 interface Slot extends Workplace {
@@ -39,17 +42,20 @@ export class WindowPool {
   #owners = 0;
   #renewal?: ReturnType<typeof setInterval>;
 
-  constructor(private readonly context: PlanContext, private readonly plan: Plan) {}
+  constructor(private readonly context: TurnContext, private readonly plan: Plan) {}
 
   /** Opens up to `count` windows, and returns how many did open. It throws only if none did. */
   async open(count: number): Promise<number> {
     const { desk } = this.context;
-    this.#renewal = setInterval(() => this.#renewLeases().catch(() => {}), desk.config.leaseTtl / 3);
+    this.#renewal = setInterval(
+      () => this.#renewLeases().catch(dropped(this.context, "renewing leases")),
+      desk.config.leaseTtl / 3,
+    );
     const turn = { resource: FOREGROUND, policy: openingPolicy(desk), reason: "opening a batch's windows" };
-    await withCall(this.#subOwner(0), turn, async (_, { calls }) => {
+    await withCall(this.#subOwner(0), turn, async ({ calls, fence }) => {
       while (this.#free.length < count) {
         const context = this.#subOwner(++this.#owners);
-        this.#free.push({ context, window: await this.#openWindow({ ...context, calls }) });
+        this.#free.push({ context, window: await this.#openWindow({ ...context, calls, fence }) });
       }
     }).catch((error) => {
       if (this.#free.length === 0) throw error;
@@ -77,7 +83,7 @@ export class WindowPool {
   async close(): Promise<void> {
     clearInterval(this.#renewal);
     await Promise.all(this.#free.map(async (slot) => {
-      const context = { ...slot.context, signal: new AbortController().signal };
+      const context = toTheEnd(slot.context);
       await this.#closeWindows({ ...slot, context }).catch(() => this.leftOpen.push(slot.window.id));
       await release(context);
     }));
@@ -87,15 +93,15 @@ export class WindowPool {
    * Each window has an owner of its own, so that tasks queue for the foreground as any other agents do.
    * What they hold ends with this process. A turn that the caller already holds is theirs to use.
    */
-  #subOwner(number: number): PlanContext {
-    const { desk, caller, signal } = this.context;
+  #subOwner(number: number): TurnContext {
+    const { desk, caller } = this.context;
     const { turn } = peekLock(desk, FOREGROUND).lock;
     const alias = turn && sameOwner(turn, caller) ? turn.owner : undefined;
     const owner = `${caller.owner}/batch-${this.#id}${number ? `.${number}` : ""}`;
-    return { desk, signal, caller: { ...caller, owner, alias, agent: caller.lineage[0] } };
+    return { ...this.context, caller: { ...caller, owner, alias, agent: caller.lineage[0] } };
   }
 
-  #openWindow(context: PlanContext): Promise<Window> {
+  #openWindow(context: TurnContext): Promise<Window> {
     return openWindow(context, { url: BLANK, app: this.plan.app, private: this.plan.private });
   }
 
@@ -105,7 +111,7 @@ export class WindowPool {
     const isOurs = ({ resource, turn }: Lock): boolean =>
       isLease(resource) && !!turn?.owner.startsWith(`${caller.owner}/batch-${this.#id}.`);
     for (const { resource } of (await sweepLocks(desk)).filter(isOurs)) {
-      await updateLock(desk, resource, (lock, { now }) => isOurs(lock) && (lock.turn!.refreshedAt = now));
+      await updateLock(desk, resource, (lock, world) => isOurs(lock) && refresh(lock, world));
     }
   }
 
@@ -136,7 +142,7 @@ export class WindowPool {
   /** All that the owner leases, pop-ups included. */
   async #closeWindows({ context, window: own }: Workplace, except?: Window): Promise<void> {
     const { desk, caller } = context;
-    for (const window of await openWindows(desk)) {
+    for (const window of await openWindows(context)) {
       if (window.id === except?.id) continue;
       if (leaseOf(desk, window.id)?.owner !== caller.owner) {
         // Someone else may be using it by now.
@@ -161,9 +167,9 @@ async function load({ context, window }: Workplace, url: string): Promise<boolea
 
 /** Loads the URL in a used window. It is stuck if it has closed, or will not leave the last task's page. */
 async function reload(slot: Slot, url: string): Promise<"loaded" | "failed" | "stuck"> {
-  const { context: { desk, signal }, window, left } = slot;
-  const desktop = await desk.desktop();
-  const shownPage = async (): Promise<string | undefined> => (await desktop.details([window]))[0].url?.split("#")[0];
+  const { context, window, left } = slot;
+  const content = await context.desk.content(context);
+  const shownPage = async (): Promise<string | undefined> => (await content.details([window]))[0].url?.split("#")[0];
   try {
     const before = await shownPage();
     // A browser keeps the page, or refills its form, when asked for the one that it shows.
@@ -173,12 +179,12 @@ async function reload(slot: Slot, url: string): Promise<"loaded" | "failed" | "s
     return !viaBlank && await shownPage() === before ? "stuck" : "failed";
   } catch (error) {
     // A new window would be refused just the same.
-    if (signal.aborted || HotdeskError.from(error).exitCode === EXIT.blocked) throw error;
+    if (context.signal.aborted || HotdeskError.from(error).exitCode === EXIT.blocked) throw error;
     return "stuck";
   }
 }
 
 /** If this fails, the leases still end with this process or their time. */
-async function release(context: PlanContext): Promise<void> {
-  await releaseAll(context, ({ owner }) => owner === context.caller.owner).catch(() => {});
+async function release(context: TurnContext): Promise<void> {
+  await releaseAll(context, ({ owner }) => owner === context.caller.owner).catch(dropped(context, "releasing"));
 }

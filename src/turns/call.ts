@@ -1,11 +1,13 @@
 import { HotdeskError } from "../base/errors.ts";
+import { dropped, toTheEnd } from "../base/operation.ts";
 import { oneLine } from "../base/text.ts";
 import type { ProcessId } from "../host/host.ts";
-import { closeCalls, isOpen } from "../locks/rules.ts";
-import { peekLock, updateLock } from "../locks/store.ts";
+import { closeCalls, extendCall, isOpen } from "../rules/turns.ts";
+import { peekLock, updateLock } from "../store/store.ts";
 import type { OpenCall, TurnContext } from "./context.ts";
-import { focusReturned, windDown } from "./end_turn.ts";
+import { windDown } from "./end_turn.ts";
 import { refuseIfPaused } from "./guard.ts";
+import { focusReturned } from "./restore.ts";
 import { newId, takeTurn, type TurnOptions } from "./take_turn.ts";
 
 const CLOSE_RETRY_MS = 250;
@@ -22,11 +24,11 @@ export interface CallOptions extends Omit<TurnOptions, "call"> {
 export async function withCall<Context extends TurnContext, T>(
   context: Context,
   { command, ...options }: CallOptions,
-  act: (call: OpenCall, context: Context) => Promise<T>,
+  act: (context: Context, call: OpenCall) => Promise<T>,
 ): Promise<T> {
   const { desk, caller, calls: outer = [] } = context;
   const { resource } = options;
-  await outer.at(-1)?.fence();
+  await context.fence();
   const id = newId();
   const limit = desk.config.ttl;
   const kind = command ? "run" : "action";
@@ -36,8 +38,8 @@ export async function withCall<Context extends TurnContext, T>(
   });
 
   async function fence(): Promise<void> {
-    await outer.at(-1)?.fence();
-    context.signal?.throwIfAborted();
+    await context.fence();
+    context.signal.throwIfAborted();
     refuseIfPaused(desk);
     if (isOpen(peekLock(desk, resource).lock, id, token)) return;
     throw new HotdeskError("turn_lost", `turn ${token} on ${oneLine(resource, 80)} has expired or been revoked`, {
@@ -46,18 +48,18 @@ export async function withCall<Context extends TurnContext, T>(
   }
 
   // Shows that this process has not stalled, and stands in for a command that other pid namespaces cannot see.
-  const heartbeat = setInterval(() =>
-    updateLock(desk, resource, (lock, { now }) => {
-      const call = lock.turn?.calls.find((open) => open.id === id);
-      if (call) call.until = now + limit;
-    }).catch(() => {}), limit / 3);
+  const heartbeat = setInterval(() => {
+    updateLock(desk, resource, (lock, world) => extendCall(lock, world, id, limit)).catch(
+      dropped(context, "a heartbeat"),
+    );
+  }, limit / 3);
 
-  const call = { id, resource, token, fence };
+  const call = { id, resource, token };
   try {
-    return await act(call, { ...context, calls: [...outer, call] });
+    return await act({ ...context, fence, calls: [...outer, call] }, call);
   } finally {
     clearInterval(heartbeat);
-    await close(context, call, desk.host.now() + limit);
+    await close(toTheEnd(context), call, desk.host.now() + limit);
   }
 }
 
@@ -65,8 +67,9 @@ export async function withCall<Context extends TurnContext, T>(
 async function close(context: TurnContext, call: OpenCall, lapsesAt: number): Promise<void> {
   try {
     await windDown(context, call.resource, (lock, world) => closeCalls(lock, world, ({ id }) => id === call.id));
-    await focusReturned(context.desk, call.resource);
-  } catch {
+    if (peekLock(context.desk, call.resource).lock.activity?.movesFocus) await focusReturned(context);
+  } catch (error) {
+    dropped(context, "closing a call")(error);
     if (context.desk.host.now() < lapsesAt) setTimeout(close, CLOSE_RETRY_MS, context, call, lapsesAt);
   }
 }

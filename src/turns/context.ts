@@ -1,11 +1,15 @@
+import type { Operation } from "../base/operation.ts";
 import type { Caller } from "../presence/caller.ts";
 import type { Desk } from "./desk.ts";
 
-/** Who asks for turns, and where. */
-export interface TurnContext {
+/** An operation on a desk. Inside a call, its fence throws `turn_lost` unless that and every call around it is open. */
+export interface DeskContext extends Operation {
   desk: Desk;
+}
+
+/** Who asks for turns, and where. */
+export interface TurnContext extends DeskContext {
   caller: Caller;
-  signal?: AbortSignal;
   /** The calls that this work is inside, outermost first. */
   calls?: OpenCall[];
 }
@@ -14,6 +18,4 @@ export interface OpenCall {
   id: string;
   resource: string;
   token: number;
-  /** Throws `turn_lost` unless this call, and every call around it, is still open. Await it just before acting. */
-  fence(): Promise<void>;
 }

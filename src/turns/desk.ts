@@ -1,26 +1,28 @@
 import type { Environment } from "../base/environment.ts";
 import { HotdeskError } from "../base/errors.ts";
+import { isDebugging, type Operation } from "../base/operation.ts";
 import { ownCommand } from "../base/program.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import type { Desktop } from "../desktop/desktop.ts";
-import { openDesktop, openSeat } from "../desktop/drivers.ts";
-import type { Seat } from "../desktop/seat.ts";
-import type { Host } from "../host/host.ts";
+import type { Content } from "../desktop/content.ts";
+import { openContent, openScreen } from "../desktop/drivers.ts";
+import type { Driver, DriverContext, Screen } from "../desktop/screen.ts";
 import { openHost } from "../host/open_host.ts";
 
 /** One state folder, and the machine and desktop that it governs. Everything above is handed one. */
-export interface Desk extends Disposable {
-  home: string;
+export interface Desk extends DriverContext, Disposable {
   config: Config;
-  env: Environment;
-  host: Host;
-  /** Undefined with no desktop. Opened on first use, and kept. */
-  seat(): Promise<Seat | undefined>;
-  /** Opened on first use, and kept. */
-  desktop(): Promise<Desktop>;
-  /** Starts the keeper of a resource, and returns its pid. */
-  startKeeper(resource: string): number | undefined;
+  /** Undefined with no desktop. Its calls are made under the operation. */
+  screen(op: Operation): Promise<Screen | undefined>;
+  /** Likewise, but it throws with no desktop. */
+  content(op: Operation): Promise<Content>;
+  /** Starts a keeper, and returns its pid. */
+  startKeeper(): number | undefined;
+}
+
+export interface Platform extends Pick<Desk, "startKeeper"> {
+  openScreen(): Promise<Driver<Screen> | undefined>;
+  openContent(): Promise<Driver<Content>>;
 }
 
 export function stateFolder(env: Environment): string {
@@ -34,27 +36,47 @@ export function stateFolder(env: Environment): string {
 /** `config` stands in for the desk's own, for commands that must work while that one is broken. */
 export async function openDesk(env: Environment, config?: Config): Promise<Desk> {
   const context = { env, home: stateFolder(env), host: await openHost() };
-  const opened: (Disposable | undefined)[] = [];
-  const keep = <T extends Disposable | undefined>(driver: T): T => (opened.push(driver), driver);
-  let seat: Promise<Seat | undefined> | undefined;
-  let desktop: Promise<Desktop> | undefined;
-  return {
-    ...context,
-    config: config ?? await loadConfig(context.home),
-    seat: () => seat ??= openSeat(context).then(keep),
-    desktop: () =>
-      desktop ??= openDesktop(context).then(keep, (error) => {
-        desktop = undefined;
-        throw error;
-      }),
-    startKeeper(resource: string): number {
-      const [program, ...args] = [...ownCommand(), "keeper", resource];
+  return deskOn(context, config ?? await loadConfig(context.home), {
+    openScreen: () => openScreen(context),
+    openContent: () => openContent(context),
+    startKeeper(): number {
+      const [program, ...args] = [...ownCommand(), "keeper"];
       const stdio = { stdin: "null", stdout: "null", stderr: "null" } as const;
       const keeper = new Deno.Command(program, { args, cwd: "/", env: { HOTDESK_HOME: context.home }, ...stdio })
         .spawn();
       keeper.unref();
       return keeper.pid;
     },
+  });
+}
+
+/** Each driver is opened on first use, and kept. */
+export function deskOn(context: DriverContext, config: Config, platform: Platform): Desk {
+  const opened: (Disposable | undefined)[] = [];
+  const keep = <T extends Disposable | undefined>(driver: T): T => (opened.push(driver), driver);
+  const during = <Calls extends object>(op: Operation, driver: Driver<Calls>): Calls =>
+    isDebugging(context.env) ? logged(op, driver.during(op)) : driver.during(op);
+  let screen: Promise<Driver<Screen> | undefined> | undefined;
+  let content: Promise<Driver<Content>> | undefined;
+  return {
+    ...context,
+    config,
+    startKeeper: platform.startKeeper,
+    screen: (op) => (screen ??= platform.openScreen().then(keep)).then((driver) => driver && during(op, driver)),
+    content: (op) =>
+      (content ??= platform.openContent().then(keep, (error) => {
+        content = undefined;
+        throw error;
+      })).then((driver) => during(op, driver)),
     [Symbol.dispose]: () => opened.forEach((driver) => driver?.[Symbol.dispose]()),
   };
+}
+
+/** Logs each call's name and time, but not its arguments or result, which may hold typed text. */
+function logged<Calls extends object>({ log }: Operation, calls: Calls): Calls {
+  const wrapped = Object.entries(calls).map(([name, call]) => [name, (...args: unknown[]) => {
+    const startedAt = performance.now();
+    return call(...args).finally(() => log(`${name} took ${(performance.now() - startedAt).toFixed(1)}ms`));
+  }]);
+  return Object.fromEntries(wrapped);
 }

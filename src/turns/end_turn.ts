@@ -1,42 +1,27 @@
-import { delay } from "../base/waiting.ts";
-import type { Identity, Lock, World } from "../locks/lock.ts";
-import { nextLookAt, observe } from "../locks/person.ts";
-import { release } from "../locks/rules.ts";
-import { peekLock, sweepLocks, updateLock, wakeAll } from "../locks/store.ts";
+import { dropped, toTheEnd } from "../base/operation.ts";
+import { observe } from "../rules/focus.ts";
+import type { Identity } from "../rules/lock.ts";
+import { release } from "../rules/turns.ts";
+import { type Decision, peekLock, sweepLocks, updateLock } from "../store/store.ts";
+import { wake } from "../store/wake.ts";
 import type { TurnContext } from "./context.ts";
-import type { Desk } from "./desk.ts";
-import { ensureKeeper, tendFocus } from "./keeper.ts";
-import { look } from "./sight.ts";
+import { takeSnapshot } from "./snapshot.ts";
+import { ensureKeeper } from "./start_keeper.ts";
 
-/** Applies a change that closes calls or ends a turn, noting where the agent left the front window. */
-export async function windDown<T>(
-  { desk, caller }: TurnContext,
-  resource: string,
-  change: (lock: Lock, world: World) => T,
-): Promise<T> {
-  const before = peekLock(desk, resource);
+/** Applies a decision that closes calls or ends a turn. Unless a keeper has, it notes where the agent left the focus. */
+export async function windDown<T>(context: TurnContext, resource: string, decision: Decision<T>): Promise<T> {
+  const { desk, caller } = context;
+  const { world: before } = peekLock(desk, resource);
   // When a `run`'s command has ended, its successor need not wait for this.
-  wakeAll(desk, before.world);
-  const sight = before.lock.focus.owed ? await look(desk).catch(() => ({})) : {};
+  wake(desk.host, before.wake);
+  const isUnwatched = before.focus.front && !before.isWatched();
+  const snapshot = isUnwatched && await takeSnapshot(toTheEnd(context)).catch(dropped(context, "a snapshot"));
   return await updateLock(desk, resource, (lock, world) => {
-    const result = change(lock, world);
-    observe(lock, world, sight, desk.config);
-    ensureKeeper(desk, lock, world);
+    if (snapshot) observe(world, snapshot);
+    const result = decision(lock, world);
+    ensureKeeper(context, lock, world, !!snapshot);
     return result;
   }, { owner: caller.owner });
-}
-
-/** Returns once the person has their window back, unless it is not due: it passed on, or the turn goes on. */
-export async function focusReturned(desk: Desk, resource: string): Promise<void> {
-  while (true) {
-    const { lock, world } = peekLock(desk, resource);
-    const { saved, front, restoringUntil = 0 } = lock.focus;
-    const dueAt = !saved || saved.id === front ? undefined : nextLookAt(lock, desk.config);
-    if (restoringUntil > world.now) await delay(10);
-    else if (dueAt === undefined) return;
-    else if (dueAt > world.now) await delay(dueAt - world.now);
-    else await tendFocus(desk, resource);
-  }
 }
 
 /** Releases what the holder has among the chosen resources, and returns their names. */

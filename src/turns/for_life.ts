@@ -1,10 +1,10 @@
 import { fileKey } from "../base/files.ts";
 import { BACKGROUND_POLICY } from "../config/config.ts";
 import type { ProcessId } from "../host/host.ts";
-import type { Lock, Request } from "../locks/lock.ts";
-import { leave } from "../locks/queue.ts";
-import { closeCalls, request, revoke } from "../locks/rules.ts";
-import { updateLock } from "../locks/store.ts";
+import type { Lock, Request } from "../rules/lock.ts";
+import { leave } from "../rules/queue.ts";
+import { closeCalls, request, revoke } from "../rules/turns.ts";
+import { updateLock } from "../store/store.ts";
 import type { Desk } from "./desk.ts";
 
 const callId = ({ pid }: ProcessId): string => fileKey(`pid:${pid}`);
@@ -25,7 +25,7 @@ export function claimForLife(desk: Desk, resource: string, process: ProcessId, u
     id,
     owner: id,
     agent: process,
-    lineage: [desk.host.process(Deno.pid)?.id ?? process],
+    lineage: [desk.host.process(desk.host.pid)?.id ?? process],
     reason: "",
     policy: BACKGROUND_POLICY,
     ttl,
@@ -38,7 +38,7 @@ export function claimForLife(desk: Desk, resource: string, process: ProcessId, u
     const holder = holderForLife(lock);
     if (holder) return holder;
     revoke(lock, world);
-    request(lock, world, asking, true);
+    request(lock, world, asking);
     leave(lock, id);
     return process;
   });

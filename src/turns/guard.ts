@@ -3,18 +3,19 @@ import { HotdeskError } from "../base/errors.ts";
 import { FOREGROUND, type Policy } from "../config/config.ts";
 import { sameProcess } from "../host/processes.ts";
 import { recordEvent } from "../journal/journal.ts";
-import { peekLock } from "../locks/store.ts";
-import type { TurnContext } from "./context.ts";
+import { peekLock } from "../store/store.ts";
+import type { DeskContext, TurnContext } from "./context.ts";
 import type { Desk } from "./desk.ts";
 import { holderForLife } from "./for_life.ts";
 import { currentPause } from "./pause.ts";
-import { isLease } from "./lease_names.ts";
+import { isLease } from "../rules/leases.ts";
 
 /** The resource that `operator serve` holds, with its own process as the agent. */
 export const OPERATOR = "operator:serve";
 
 /** Throws the reason, if there is one, why this caller may not act now. */
-export async function guard({ desk, caller }: TurnContext, resource: string, policy: Policy): Promise<void> {
+export async function guard(context: TurnContext, resource: string, policy: Policy): Promise<void> {
+  const { desk, caller } = context;
   if (policy.unattended === "refuse" && !caller.attendance.attended) {
     throw new HotdeskError(
       "unattended",
@@ -34,9 +35,9 @@ export async function guard({ desk, caller }: TurnContext, resource: string, pol
       hint: "Write the steps as a plan and run `hotdesk submit PLAN`",
     });
   }
-  if (policy.input) await refuseIfLocked(desk);
+  if (policy.input) await refuseIfLocked(context);
   const disturbs = policy.input || (policy.restore !== "never" && !caller.attendance.attended);
-  if (disturbs && desk.config.onCall === "refuse" && await (await desk.seat())?.isOnCall()) {
+  if (disturbs && desk.config.onCall === "refuse" && await (await desk.screen(context))?.isOnCall()) {
     throw new HotdeskError("on_call", "the person is on a call", {
       hint: "Retry when it is over, or work in a background window that is already open",
     });
@@ -60,8 +61,8 @@ export function refuseIfPaused(desk: Desk): void {
   });
 }
 
-export async function refuseIfLocked(desk: Desk): Promise<void> {
-  if (await (await desk.seat())?.isLocked()) {
+export async function refuseIfLocked(context: DeskContext): Promise<void> {
+  if (await (await context.desk.screen(context))?.isLocked()) {
     throw new HotdeskError("screen_locked", "the screen is locked", { hint: "Retry when the person has unlocked it" });
   }
 }

@@ -1,58 +1,162 @@
-// What must happen later: giving focus back, and noticing that a turn has expired. There is no daemon for it.
-import { delay } from "../base/waiting.ts";
-import { sameProcess } from "../host/processes.ts";
-import type { Lock, World } from "../locks/lock.ts";
-import { beginRestore, finishRestore, nextLookAt } from "../locks/person.ts";
-import { peekLock, updateLock } from "../locks/store.ts";
-import type { Desk } from "./desk.ts";
-import { isLease } from "./lease_names.ts";
-import { look } from "./sight.ts";
+// The one process that stays while any turn or lease does. It hands each change on the screen to the rules, and does
+// what they decide. In between, it sleeps.
+import { Alarm } from "../base/alarm.ts";
+import { HotdeskError } from "../base/errors.ts";
+import { dropped } from "../base/operation.ts";
+import type { Config } from "../config/config.ts";
+import type { Change, Changes, KeyHold, Screen } from "../desktop/screen.ts";
+import type { ProcessId } from "../host/host.ts";
+import { applyChange, beginRestore, observe, restoreDueAt, windowsToGuard } from "../rules/focus.ts";
+import { appointKeeper, beginWatching, dismissKeeper, type Duties, isKeeper, nextReviewAt } from "../rules/keeper.ts";
+import { endWithWindow, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
+import type { World } from "../rules/lock.ts";
+import { listResources, peekLock, peekWorld, sweepLocks, updateLock, updateWorld } from "../store/store.ts";
+import { onWake } from "../store/wake.ts";
+import type { DeskContext } from "./context.ts";
+import { restore } from "./restore.ts";
+import { latestInputAt, readScreen } from "./snapshot.ts";
 
-/** Shorter than the default `settle`, so that no call has to wake it. */
-const WATCH_MS = 100;
+const RETRY_MS = 250;
 
-function needsKeeper({ config }: Desk, { resource, turn, focus }: Lock): boolean {
-  return !!focus.owed ||
-    (!!turn && !isLease(resource) && (!!config.notify || (!!focus.windows && turn.restore !== "never")));
-}
+/** Returns when it is no longer needed. `readConfig` gives the config as it is now. */
+export async function keep(context: DeskContext, readConfig: () => Promise<Config>): Promise<void> {
+  const { desk } = context;
+  const alarm = new Alarm();
+  const screen = await desk.screen(context);
+  using changes = await screen?.changes(alarm.ring);
+  using hold = await screen?.holdKeys?.(alarm.ring);
+  const keeper = new Keeper(context, screen, changes, hold);
+  using _woken = onWake(desk.host, () => (keeper.reviewAt = 0, alarm.ring()));
+  await keeper.begin();
 
-/** Starts the lock's keeper if it needs one and has none. Call it under the kernel lock, so that only one starts. */
-export function ensureKeeper(desk: Desk, lock: Lock, world: World): void {
-  const { focus } = lock;
-  if (!needsKeeper(desk, lock) || (focus.keeper && world.liveness(focus.keeper) === "alive")) return;
-  try {
-    const pid = desk.startKeeper(lock.resource);
-    focus.keeper = pid === undefined ? undefined : desk.host.process(pid)?.id;
-  } catch {
-    // The turn stands without one; the next call tries again.
+  while (!context.signal.aborted) {
+    try {
+      if (!await keeper.takeOneRound(readConfig)) return;
+    } catch (error) {
+      if (HotdeskError.from(error).code === "no_gui_session") throw error;
+      dropped(context, "a round")(error);
+      hold?.release();
+      keeper.reviewAt = desk.host.now() + RETRY_MS;
+    }
+    await alarm.sleep(keeper.reviewAt - desk.host.now(), context.signal);
   }
 }
 
-/** The keeper's life: until no turn is held and focus is back. */
-export async function keep(desk: Desk, resource: string): Promise<void> {
-  const self = desk.host.process(Deno.pid)?.id;
-  const isMine = (lock: Lock): boolean => sameProcess(lock.focus.keeper, self);
-  // Its starter records it under the kernel lock, so a first look without that lock could come too early.
-  let serving = await updateLock(desk, resource, isMine);
-  while (serving) {
-    const { lock, world } = peekLock(desk, resource);
-    if (!isMine(lock)) return;
-    const dueInMs = (nextLookAt(lock, desk.config) ?? Infinity) - world.now;
-    if (world.events.length > 0 || !needsKeeper(desk, lock)) {
-      serving = await updateLock(desk, resource, (saved) => {
-        if (isMine(saved) && !needsKeeper(desk, saved)) saved.focus.keeper = undefined;
-        return isMine(saved);
-      });
-    } else if (dueInMs <= 0) await tendFocus(desk, resource);
-    else await delay(Math.min(dueInMs, WATCH_MS));
-  }
-}
+class Keeper {
+  /** When to read all the locks again. A key that the person types needs no such reading. */
+  reviewAt = 0;
+  readonly #self: ProcessId;
+  /** By pid, the agents' latest use of a browser after which the person's window was marked as used. */
+  readonly #marked = new Map<number, number>();
 
-/** Looks at the desktop, and brings the person's window back if that is due. Any process may do it. */
-export async function tendFocus(desk: Desk, resource: string): Promise<void> {
-  const sight = await look(desk);
-  const window = await updateLock(desk, resource, (lock, world) => beginRestore(lock, world, sight, desk.config));
-  if (!window) return;
-  const restored = await (await desk.seat())?.activate(window).catch(() => false);
-  await updateLock(desk, resource, (lock, world) => finishRestore(lock, world, window, !!restored));
+  constructor(
+    private context: DeskContext,
+    private readonly screen?: Screen,
+    private readonly changes?: Changes,
+    private readonly hold?: KeyHold,
+  ) {
+    const { host } = context.desk;
+    this.#self = host.process(host.pid)!.id;
+  }
+
+  get #duties(): Duties {
+    return { seesScreen: !!this.screen, announces: !!this.context.desk.config.notify };
+  }
+
+  /** It catches up with what happened before it subscribed. Others wait for this, so the keys are guarded first. */
+  async begin(): Promise<void> {
+    const { desk } = this.context;
+    const snapshot = this.screen && await readScreen(desk.host, this.screen);
+    await updateWorld(desk, (world) => {
+      appointKeeper(world, this.#self, this.#duties);
+      if (!snapshot || !isKeeper(world, this.#self)) return;
+      observe(world, snapshot);
+      this.hold?.guard(windowsToGuard(world), world.focus.windows);
+      beginWatching(world, this.#self);
+    });
+  }
+
+  /** False when it is the keeper no more. */
+  async takeOneRound(readConfig: () => Promise<Config>): Promise<boolean> {
+    const isHolding = await this.hold?.isHolding();
+    const changes = await this.changes?.take() ?? [];
+    if (!isKeeper(peekWorld(this.context.desk), this.#self)) return false;
+    const isNews = await this.#apply(changes);
+    if (!isNews && !isHolding && this.context.desk.host.now() < this.reviewAt) return true;
+
+    // The window may take the focus again at once, so the held keys wait for a round in which nothing was restored.
+    if (await this.#restoreIfDue()) return (this.reviewAt = 0, true);
+    const world = peekWorld(this.context.desk);
+    this.hold?.guard(windowsToGuard(world), world.focus.windows);
+    if (isHolding) this.hold!.release();
+
+    this.reviewAt = Infinity;
+    this.context = { ...this.context, desk: { ...this.context.desk, config: await readConfig() } };
+    await this.#leaveLinksToPerson();
+    const nextAt = await this.#review();
+    // A wake-up may have come meanwhile.
+    this.reviewAt = Math.min(this.reviewAt, nextAt ?? 0);
+    return nextAt !== undefined;
+  }
+
+  /** Whether the changes changed anything. Most keys do not, and cost no kernel lock. */
+  async #apply(changes: Change[]): Promise<boolean> {
+    const { desk, log } = this.context;
+    const changeBy = (world: World): boolean => {
+      const before = JSON.stringify(world.focus);
+      for (const change of changes) applyChange(world, change);
+      return JSON.stringify(world.focus) !== before;
+    };
+    if (changes.length === 0 || !changeBy(peekWorld(desk))) return false;
+    await updateWorld(desk, (world) => {
+      changeBy(world);
+      const seen = changes.filter(({ is }) => is !== "input");
+      if (seen.length > 0) log(`saw ${JSON.stringify(seen)}; the focus is ${world.focus.state}`);
+    });
+    for (const change of changes) {
+      if (change.is !== "closed" || !peekLock(desk, leaseResource(change.window.id)).lock.turn) continue;
+      await updateLock(
+        desk,
+        leaseResource(change.window.id),
+        (lock, world) => endWithWindow(lock, world, change.window),
+      );
+    }
+    return true;
+  }
+
+  async #restoreIfDue(): Promise<boolean> {
+    const { context, screen } = this;
+    const { desk } = context;
+    const world = peekWorld(desk);
+    if (!screen || world.now < (restoreDueAt(world) ?? Infinity)) return false;
+    const inputAt = await latestInputAt(desk.host, screen);
+    const plan = await updateWorld(desk, (world) => beginRestore(world, inputAt));
+    if (plan) await restore(context, screen, plan);
+    // A browser counts the window that had the focus as the one used last.
+    this.#marked.clear();
+    return !!plan;
+  }
+
+  async #leaveLinksToPerson(): Promise<void> {
+    if (!this.screen?.markLastUsed) return;
+    const world = peekWorld(this.context.desk);
+    for (const [pid, usedAt] of lastUsedByAgents(world)) {
+      if (this.#marked.get(pid) === usedAt) continue;
+      const window = personsWindowIn(world, pid, await this.screen.windows());
+      if (window) await this.screen.markLastUsed(window);
+      this.#marked.set(pid, usedAt);
+    }
+  }
+
+  /** Saves what has expired, and returns when to look again; undefined once it has been dismissed. */
+  async #review(): Promise<number | undefined> {
+    const { desk } = this.context;
+    const locks = await sweepLocks(desk);
+    return nextReviewAt(peekWorld(desk), locks, this.#duties) ?? await updateWorld(desk, (world) => {
+      // Under the kernel lock, since a turn that begins now would not start another keeper.
+      const nextAt = nextReviewAt(world, listResources(desk).map((name) => peekLock(desk, name).lock), this.#duties);
+      if (nextAt === undefined) dismissKeeper(world, this.#self);
+      return nextAt;
+    });
+  }
 }

@@ -1,8 +1,7 @@
 import { makePrivateFolder, readState, removeFile, writeState } from "../base/files.ts";
-import { signalProcess } from "../host/processes.ts";
 import { recordEvent } from "../journal/journal.ts";
-import { listResources, peekLock } from "../locks/store.ts";
-import { WAKE_SIGNAL } from "../locks/wake.ts";
+import { listResources, peekLock } from "../store/store.ts";
+import { wake } from "../store/wake.ts";
 import type { Desk } from "./desk.ts";
 
 export interface Pause {
@@ -22,7 +21,7 @@ export async function pause(desk: Desk, forMs?: number): Promise<Pause> {
   makePrivateFolder(desk.home);
   writeState(pausePath(desk), state);
   for (const resource of listResources(desk)) {
-    for (const { process } of peekLock(desk, resource).lock.queue) signalProcess(desk.host, process, WAKE_SIGNAL);
+    wake(desk.host, peekLock(desk, resource).lock.queue.map(({ process }) => process));
   }
   await recordEvent(desk, { event: "paused" });
   return state;

@@ -2,8 +2,8 @@ import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { FOREGROUND } from "../config/config.ts";
-import type { Lock, Turn } from "../locks/lock.ts";
-import type { Answer } from "../locks/rules.ts";
+import type { Lock, Turn } from "../rules/lock.ts";
+import type { Answer } from "../rules/turns.ts";
 import { shortOwner } from "../presence/caller.ts";
 
 /** `claude:87be ("filling the signup form", 41s)` */

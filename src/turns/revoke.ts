@@ -1,11 +1,13 @@
 import { HotdeskError } from "../base/errors.ts";
 import { poll } from "../base/waiting.ts";
+import type { ProcessId } from "../host/host.ts";
 import { signalProcess, withDescendants } from "../host/processes.ts";
-import type { Lock, Turn } from "../locks/lock.ts";
-import { revoke } from "../locks/rules.ts";
-import { updateLock } from "../locks/store.ts";
+import type { Call, Lock, Turn } from "../rules/lock.ts";
+import { revoke, watchProcesses } from "../rules/turns.ts";
+import { updateLock, type View } from "../store/store.ts";
 import type { TurnContext } from "./context.ts";
-import { focusReturned, windDown } from "./end_turn.ts";
+import { windDown } from "./end_turn.ts";
+import { focusReturned } from "./restore.ts";
 
 const GRACE_MS = 2000;
 
@@ -13,11 +15,11 @@ const GRACE_MS = 2000;
 export async function revokeTurn(context: TurnContext, resource: string): Promise<Turn | undefined> {
   const { desk, caller } = context;
   // The children are added to the call, so that nobody is let in while one of them lives.
-  const widen = ({ turn }: Lock): Turn["calls"] => {
-    const runs = turn?.calls.filter(({ kind }) => kind === "run") ?? [];
-    for (const run of runs) {
-      const family = withDescendants(desk.host, run.processes).filter(({ pid }) => pid !== caller.lineage[0].pid);
-      if (family.length > 0) run.processes = family;
+  const widen = (lock: View<Lock>): View<Call>[] => {
+    const runs = lock.turn?.calls.filter(({ kind }) => kind === "run") ?? [];
+    const isOther = ({ pid }: ProcessId): boolean => pid !== caller.lineage[0].pid;
+    for (const { id, processes } of runs) {
+      watchProcesses(lock, id, withDescendants(desk.host, processes).filter(isOther));
     }
     return runs;
   };
@@ -33,7 +35,7 @@ export async function revokeTurn(context: TurnContext, resource: string): Promis
     const runs = await updateLock(desk, resource, (lock) => isOver(lock) ? [] : widen(lock));
     for (const id of runs.flatMap(({ processes }) => processes)) signalProcess(desk.host, id, signal);
     if (await poll(() => updateLock(desk, resource, isOver), { timeoutMs: GRACE_MS })) {
-      await focusReturned(desk, resource);
+      await focusReturned(context);
       return revoked;
     }
   }

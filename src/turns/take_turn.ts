@@ -1,20 +1,23 @@
 // The one way to a turn: guard, queue, wait for quiet, save focus.
+import { Alarm } from "../base/alarm.ts";
 import { HotdeskError } from "../base/errors.ts";
+import { dropped, toTheEnd } from "../base/operation.ts";
+import { oneLine } from "../base/text.ts";
 import type { Policy } from "../config/config.ts";
 import { recordEvent } from "../journal/journal.ts";
-import type { Lock, Request, World } from "../locks/lock.ts";
-import { holdBackMs, requestBesidePerson, type Sight } from "../locks/person.ts";
-import { giveUp } from "../locks/queue.ts";
-import { request } from "../locks/rules.ts";
-import { peekLock, updateLock } from "../locks/store.ts";
-import { type Alarm, listenForWake } from "../locks/wake.ts";
+import { requestBesidePerson } from "../rules/admission.ts";
+import type { Request } from "../rules/lock.ts";
+import { giveUp } from "../rules/queue.ts";
+import { request } from "../rules/turns.ts";
+import { type Decision, peekLock, updateLock } from "../store/store.ts";
+import { onWake } from "../store/wake.ts";
 import type { TurnContext } from "./context.ts";
 import { guard, refuseIfPaused } from "./guard.ts";
-import { ensureKeeper } from "./keeper.ts";
 import { refusal } from "./refusals.ts";
-import { look } from "./sight.ts";
+import { takeSnapshot } from "./snapshot.ts";
+import { ensureKeeper, keeperIsReady } from "./start_keeper.ts";
 
-export interface TurnOptions extends Pick<Request, "call" | "named"> {
+export interface TurnOptions extends Pick<Request, "call" | "named" | "window" | "opensWindows"> {
   resource: string;
   policy: Policy;
   reason?: string;
@@ -24,8 +27,8 @@ export interface TurnOptions extends Pick<Request, "call" | "named"> {
   /** Whether the turn outlives the call. */
   kept?: boolean;
   /** Runs under the kernel lock before the first attempt's request, or before every one; it may throw a refusal. */
-  first?: (lock: Lock, world: World) => void;
-  always?: (lock: Lock, world: World) => void;
+  first?: Decision<void>;
+  always?: Decision<void>;
 }
 
 /** Nobody announces a holder's death, so waiters look for it: the first in line often, those behind it rarely. */
@@ -36,7 +39,8 @@ const MAX_HOLD_BACK_MS = 500;
 const STALE_LOOK_MS = 1000;
 const MUTEX_TIMEOUT_MS = 3000;
 
-type Attempt = { token: number } | { sleepMs: number };
+/** `needsGuard`: the call did not wait for the person to pause, so it must not begin before their keys are guarded. */
+type Attempt = { token: number; needsGuard: boolean } | { sleepMs: number; wasStale?: boolean };
 
 /** Waits for the turn and returns its token, or throws the refusal, which is journalled. */
 export async function takeTurn(context: TurnContext, options: TurnOptions): Promise<number> {
@@ -44,37 +48,50 @@ export async function takeTurn(context: TurnContext, options: TurnOptions): Prom
   const { resource, waitMs = desk.config.wait } = options;
   const asking = toRequest(context, options);
   const deadline = desk.host.now() + waitMs;
-  let alarm: Alarm | undefined;
+  const alarm = new Alarm();
+  let listener: Disposable | undefined;
   try {
-    for (let woken = true;;) {
-      signal?.throwIfAborted();
+    for (let woken = true, wasStale = false;;) {
+      signal.throwIfAborted();
       const last = desk.host.now() >= deadline;
-      const result = (!woken && !last && unchanged(context, resource, asking)) ||
-        await attempt(context, options, asking, { isFirst: !alarm, last });
-      if ("token" in result) return result.token;
+      const result: Attempt = (!woken && !last && unchanged(context, resource, asking)) ||
+        await attempt(context, options, asking, { isFirst: !listener, last, wasStale });
+      if ("token" in result) {
+        context.log(`has turn ${result.token} on ${oneLine(resource, 80)}`);
+        if (result.needsGuard) await keeperIsReady(toTheEnd(context));
+        return result.token;
+      }
+      wasStale = !!result.wasStale;
       // A wake-up sent before the listener existed is lost, so the first round looks again at once.
-      const sleepMs = alarm ? Math.min(result.sleepMs, deadline - desk.host.now()) : 0;
-      woken = await (alarm ??= listenForWake(signal)).sleep(sleepMs);
+      const sleepMs: number = !listener
+        ? 0
+        : last
+        ? result.sleepMs
+        : Math.min(result.sleepMs, deadline - desk.host.now());
+      listener ??= onWake(desk.host, alarm.ring);
+      woken = await alarm.sleep(sleepMs, signal) || wasStale;
     }
   } catch (thrown) {
     const { code } = HotdeskError.from(thrown);
-    if (alarm && code !== "busy") {
+    if (listener && code !== "busy") {
       await updateLock(desk, resource, (lock, world) => giveUp(lock, world, asking.id), { timeoutMs: MUTEX_TIMEOUT_MS })
-        .catch(() => {});
+        .catch(dropped(context, "leaving the queue"));
     }
     await recordEvent(desk, { event: "refused", resource, owner: caller.owner, reason: asking.reason, code });
     throw thrown;
   } finally {
-    alarm?.[Symbol.dispose]();
+    listener?.[Symbol.dispose]();
   }
 }
 
 function toRequest({ desk, caller, calls = [] }: TurnContext, options: TurnOptions): Request {
   const { owner, alias, session, agent, lineage, inside } = caller;
-  const { resource, policy, call, named, reason = "", ttl = desk.config.ttl, kept = false } = options;
+  const { resource, policy, call, named, window, opensWindows, reason = "", ttl = desk.config.ttl, kept = false } =
+    options;
   const token = inside?.resource === resource ? inside.token : undefined;
   const within = calls.map(({ id }) => id);
-  return { id: newId(), owner, alias, session, agent, lineage, token, within, policy, call, named, reason, ttl, kept };
+  const asker = { owner, alias, session, agent, lineage, token, within };
+  return { id: newId(), ...asker, policy, call, named, window, opensWindows, reason, ttl, kept };
 }
 
 export function newId(): string {
@@ -84,7 +101,7 @@ export function newId(): string {
 /** A cheap look, without the kernel lock or the desktop, at whether an attempt would change nothing. */
 function unchanged({ desk }: TurnContext, resource: string, asking: Request): Attempt | undefined {
   const { lock, world } = peekLock(desk, resource);
-  const answer = request(lock, world, asking, true);
+  const answer = request(lock, world, asking);
   const idle = answer.is === "waiting" && world.events.length + world.wake.length === 0;
   return idle ? { sleepMs: Math.min(WATCH_MS * answer.place, MAX_SLEEP_MS) } : undefined;
 }
@@ -93,29 +110,34 @@ async function attempt(
   context: TurnContext,
   options: TurnOptions,
   asking: Request,
-  { isFirst, last }: { isFirst: boolean; last: boolean },
+  { isFirst, last, wasStale }: { isFirst: boolean; last: boolean; wasStale: boolean },
 ): Promise<Attempt> {
   const { desk } = context;
   const { resource, policy } = options;
   await guard(context, resource, policy);
-  const sight: Sight = policy.input || policy.restore !== "never" ? await look(desk) : {};
+  const snapshot = policy.input || policy.restore !== "never" ? await takeSnapshot(context, policy.input) : undefined;
+  // A look that took long twice running means a slow desktop, rather than that this process was stopped during it.
+  const lookedAt = wasStale ? desk.host.now() : snapshot?.at ?? 0;
 
-  const lookedAt = desk.host.now();
   let decided = false;
   const result = await updateLock(desk, resource, (lock, world): Attempt | HotdeskError => {
     decided = true;
     // While this waited for the kernel lock it may have been stopped, or the person may have paused or begun typing.
-    context.signal?.throwIfAborted();
+    context.signal.throwIfAborted();
     refuseIfPaused(desk);
-    if (sight.at !== undefined && !last && world.now - lookedAt > STALE_LOOK_MS) return { sleepMs: 0 };
     if (isFirst) options.first?.(lock, world);
+    if (snapshot && !(last && wasStale) && world.now - lookedAt > STALE_LOOK_MS) return { sleepMs: 0, wasStale: true };
     options.always?.(lock, world);
-    const answer = requestBesidePerson(lock, world, asking, sight, desk.config);
-    ensureKeeper(desk, lock, world);
-    if (answer.is === "admitted") return answer;
-    if (answer.is === "waiting" && !last) {
-      const quietMs = Math.min(holdBackMs(lock, world, policy, sight, desk.config), MAX_HOLD_BACK_MS);
-      return { sleepMs: answer.heldBack ? quietMs : Math.min(WATCH_MS * answer.place, MAX_SLEEP_MS) };
+    const answer = requestBesidePerson(lock, world, asking, snapshot);
+    ensureKeeper(context, lock, world, !!snapshot || !!asking.window);
+    if (answer.is === "admitted") {
+      const isPersonThere = (snapshot?.inputAt ?? -Infinity) > world.now - desk.config.humanQuiet;
+      return { token: answer.token, needsGuard: isPersonThere && !policy.input };
+    }
+    // A moment of hotdesk's own making is no reason to refuse a caller who would not wait for anyone else.
+    if (answer.is === "waiting" && (!last || (answer.heldBack && answer.heldBack.for !== "person"))) {
+      const { heldBack, place } = answer;
+      return { sleepMs: heldBack ? Math.min(heldBack.ms, MAX_HOLD_BACK_MS) : Math.min(WATCH_MS * place, MAX_SLEEP_MS) };
     }
     giveUp(lock, world, asking.id);
     return refusal(lock, world.now, answer);

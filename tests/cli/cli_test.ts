@@ -5,7 +5,7 @@ import { PROGRAM, testDesk } from "../support/hotdesk.ts";
 
 const PROGRAM_LINE = PROGRAM.map(shellQuote).join(" ");
 
-Deno.test("e2e: --version names the runtime, and help lists every command", async () => {
+Deno.test("--version names the runtime, and help lists every command", async () => {
   await using desk = testDesk();
   assert.match((await desk.run(["--version"])).stdout, /^hotdesk \d+\.\d+\.\d+ \(Deno \d/);
   const { stdout } = await desk.run(["--help"]);

@@ -64,7 +64,7 @@ async function deskWithCompletions(shell) {
 }
 
 for (const [shell, complete] of Object.entries(SHELLS)) {
-  Deno.test(`e2e: ${shell} completes commands, flags, choices, files and a wrapped command`, async () => {
+  Deno.test(`${shell} completes commands, flags, choices, files and a wrapped command`, async () => {
     await using desk = await deskWithCompletions(shell);
     const words = await complete(desk, CASES.map(([line]) => line));
     assert.deepEqual(CASES.map(([line], at) => [line, words[at]]), CASES);

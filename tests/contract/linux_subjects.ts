@@ -1,5 +1,3 @@
-import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { openDesk } from "../../src/turns/desk.ts";
 import { testDesktop } from "../support/desktop.ts";
 import { testSite } from "./site.ts";
 import type { Exceptions, Form, Subject } from "./subject.ts";
@@ -8,9 +6,7 @@ import type { Exceptions, Form, Subject } from "./subject.ts";
 async function openScene(settings) {
   const desktop = await testDesktop();
   const person = await desktop.openPerson();
-  const opened = await openDesk(desktop.context().env, { ...DEFAULT_CONFIG, humanQuiet: 100, ...settings });
-  // A keeper would run this test's own module. Each call gives focus back before it returns.
-  const desk = { ...opened, startKeeper: () => undefined };
+  const desk = await desktop.openDesk({ humanQuiet: "100ms", ...settings });
   return {
     desktop,
     desk,

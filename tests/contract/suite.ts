@@ -1,6 +1,7 @@
 // What every command must do on every driver and in every app, judged by what the app itself received.
 import assert from "node:assert/strict";
 import { HotdeskError } from "../../src/base/errors.ts";
+import { startOperation } from "../../src/base/operation.ts";
 import { invoke } from "../support/invoke.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
 import { until } from "../support/hotdesk.ts";
@@ -35,8 +36,9 @@ async function toolsFor(subject: Subject) {
   const run = as("agent");
   const form = await subject.openForm(run);
   const { window } = form;
-  const front = async () => (await (await desk.seat()).front())?.id;
-  const pointer = async () => await (await desk.desktop()).input.pointer();
+  const screen = await desk.screen(startOperation("test", desk.env));
+  const front = async () => (await screen.front())?.id;
+  const pointer = async () => await (await screen.input()).pointer();
   const discover = async (options = {}) => (await run("discover", { window, ...options })).elements;
   const element = async (name) => (await discover()).find((element) => element.name === name && !element.chrome);
   const latest = (control) => form.received().findLast((event) => event.control === control)?.value;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import abi from "./abi.json" with { type: "json" };
 import { addElectronApp, addPage } from "./scenes.ts";
-import { macTest, targetIn, UNFENCED } from "./stand_in/mac.ts";
+import { macTest, targetIn } from "./stand_in/mac.ts";
 import { button, field, node, text } from "./stand_in/scene.ts";
 
 const addNative = (scene, children) => scene.addWindow(scene.addApp("Editor"), "", children);
@@ -9,7 +9,7 @@ const actionsOn = (scene, target) => scene.actions.filter((sent) => sent.target 
 
 /** Acts on the element with this name. */
 async function act(desktop, method, window, name, ...values) {
-  return await desktop[method](await targetIn(desktop, window, name), ...values, UNFENCED);
+  return await desktop[method](await targetIn(desktop, window, name), ...values);
 }
 
 macTest("a press that times out or fails, but ran, is sent once and is no error", async ({ scene, desktop }) => {
@@ -88,7 +88,7 @@ macTest("a value that Electron only echoes is not confirmed", async (mac) => {
 macTest("a password is written and never read back", async ({ scene, desktop }) => {
   const password = field("Password", { AXSubrole: "AXSecureTextField" });
   const target = await targetIn(desktop, addNative(scene, [password]), "Password");
-  assert.equal(await desktop.setText(target, "••••", UNFENCED), "unverified");
+  assert.equal(await desktop.setText(target, "••••"), "unverified");
   assert.equal(password.AXValue, "••••");
   assert.equal(scene.messages.at(-1).call, "write");
   assert.ok(!("value" in await desktop.inspect(target)));
@@ -201,7 +201,8 @@ macTest("an element or a window that the app fails to describe is not taken for 
   assert.deepEqual([elements[0].name, truncated], ["Print", true]);
   assert.match(await desktop.text(save.window), /^Print\n.*could not be read/);
 
+  await desktop.windows();
   window.AXCloseButton.onPress = () => window.app.refusesWith = refusesWith;
-  assert.equal(await desktop.closeWindow(save.window, UNFENCED), "unverified");
+  assert.equal(await desktop.closeWindow(save.window), "unverified");
   await assert.rejects(desktop.inspect(save), { code: "app_unresponsive" });
 });

@@ -3,7 +3,7 @@ import { until } from "../support/hotdesk.ts";
 import abi from "./abi.json" with { type: "json" };
 import { addPage } from "./scenes.ts";
 import { addBrowser, addBrowserWindow, load } from "./stand_in/browsers.ts";
-import { macTest, UNFENCED, windowOf } from "./stand_in/mac.ts";
+import { macTest, windowOf } from "./stand_in/mac.ts";
 import { text } from "./stand_in/scene.ts";
 
 const [HOME, NEXT] = ["http://127.0.0.1/", "http://127.0.0.1/next"];
@@ -61,7 +61,7 @@ for (const browser of ["Safari", "Google Chrome"]) {
       const window = await open(desktop, browser === "Safari" ? {} : { app: "chrome" });
       assert.equal(window.app, browser);
       await until("its page", async () => await desktop.text(window) === "Next");
-      assert.match(window.title, /^Next/);
+      assert.match((await desktop.windows()).find(({ id }) => id === window.id).title, /^Next/);
       await until("the restored window", () => restored);
       assert.deepEqual(navigated(scene), [inScene(scene, window)]);
       assert.notEqual(inScene(scene, window), restored);
@@ -78,6 +78,7 @@ for (const browser of ["Safari", "Google Chrome"]) {
         wanted.map(async (options) => await open(await openDesktop(), { app: browser, ...options })),
       );
       const got = opened.map((window) => inScene(scene, window));
+      await until("their pages", () => got.every(({ isAwaitingServer }) => !isAwaitingServer));
       assert.deepEqual(got.map(({ tabs, isPrivate }) => ({ url: tabs[0].url, private: isPrivate })), wanted);
     },
   );
@@ -87,7 +88,7 @@ for (const browser of ["Safari", "Google Chrome"]) {
     scene.site = { ...SITE, [`${HOME}moved`]: () => content("Next", { url: NEXT }) };
     const go = async (
       url,
-    ) => [await desktop.navigate(windowOf(window), url, UNFENCED), await desktop.text(windowOf(window))];
+    ) => [await desktop.navigate(windowOf(window), url), await desktop.text(windowOf(window))];
     assert.deepEqual(await go(HOME), ["confirmed", "Home"], "the same address again");
     assert.deepEqual(await go(`${HOME}#end`), ["confirmed", "Home"]);
     assert.deepEqual(await go(`${HOME}moved`), ["confirmed", "Next"]);
@@ -99,8 +100,9 @@ for (const browser of ["Safari", "Google Chrome"]) {
   macTest(`opening a window in ${browser} does not wait for its page to finish`, async ({ scene, desktop }) => {
     scene.site = { [NEXT]: () => content("Next", { loadMs: 20_000 }) };
     addBrowser(scene, browser);
-    const [page] = inScene(scene, await open(desktop, { app: browser })).view.children;
-    assert.deepEqual([page.AXURL, page.AXLoaded], [NEXT, false]);
+    const { view } = inScene(scene, await open(desktop, { app: browser }));
+    const page = await until("its page", () => view.children.find(({ AXURL }) => AXURL === NEXT));
+    assert.equal(page.AXLoaded, false);
   });
 
   macTest(`the first page of a window in ${browser} can be waited for`, async ({ scene, desktop }) => {
@@ -121,7 +123,7 @@ macTest("Safari is not blank while its old page stays, or cannot be read", async
     if (++looks === 3) page.refusesWith = { readMany: abi.constants.kAXErrorNotImplemented };
     if (looks === 5) page.remove();
   };
-  assert.equal(await desktop.navigate(windowOf(window), "about:blank", UNFENCED), "confirmed");
+  assert.equal(await desktop.navigate(windowOf(window), "about:blank"), "confirmed");
   assert.equal(looks, 5);
 });
 
@@ -149,7 +151,7 @@ macTest("only a script that will prompt the person is given a minute", async ({ 
   scene.programs = { osascript: () => ({ signal: "SIGTERM" }) };
   for (const state of [{ automation: "undecided" }, { automation: "granted", isStuck: true }]) {
     Object.assign(window.app, state);
-    await assert.rejects(desktop.navigate(windowOf(window), NEXT, UNFENCED), { code: "app_unresponsive" });
+    await assert.rejects(desktop.navigate(windowOf(window), NEXT), { code: "app_unresponsive" });
   }
   assert.deepEqual(limits, [60_000, 10_000]);
 });
@@ -159,7 +161,7 @@ macTest("Chrome's lookalike windows are told apart by title, then by order", asy
   const app = addBrowser(scene, "Google Chrome");
   const add = (title) => addBrowserWindow(scene, app, { url: HOME, content: content(title), frame: FRAME });
   const [back, , other] = ["Same", "Same", "Other"].map(add);
-  for (const window of [other, back]) await desktop.navigate(windowOf(window), NEXT, UNFENCED);
+  for (const window of [other, back]) await desktop.navigate(windowOf(window), NEXT);
   assert.deepEqual(navigated(scene), [other, back]);
 });
 
@@ -168,12 +170,12 @@ macTest(
   async ({ scene, desktop }) => {
     for (const browser of ["Safari", "Google Chrome"]) {
       const window = Object.assign(addPage(scene, browser, []), { scriptFrame: FRAME });
-      await assert.rejects(desktop.navigate(windowOf(window), NEXT, UNFENCED), {
+      await assert.rejects(desktop.navigate(windowOf(window), NEXT), {
         code: "unsupported",
         message: /cannot be told/,
       });
     }
-    await assert.rejects(desktop.navigate(windowOf(scene.person), NEXT, UNFENCED), { code: "unsupported" });
+    await assert.rejects(desktop.navigate(windowOf(scene.person), NEXT), { code: "unsupported" });
     assert.deepEqual(navigated(scene), []);
   },
 );
@@ -184,7 +186,7 @@ macTest(
     scene.site = SITE;
     addBrowser(scene, "Google Chrome", { onOpen: (window) => window.scriptFrame = FRAME });
     const window = await open(desktop, { app: "com.google.Chrome" });
-    assert.equal(await (await openDesktop()).navigate(window, HOME, UNFENCED), "confirmed");
+    assert.equal(await (await openDesktop()).navigate(window, HOME), "confirmed");
     assert.equal(inScene(scene, window).tabs[0].url, HOME);
   },
 );
@@ -216,7 +218,7 @@ macTest("a load is waited for while the browser is too busy to answer", async ({
   let unanswered = 0;
   // Two timeouts outlast one read's patience.
   scene.onMessage = ({ target }) => target.isStuck &&= ++unanswered <= 2;
-  assert.equal(await desktop.navigate(windowOf(window), NEXT, UNFENCED), "confirmed");
+  assert.equal(await desktop.navigate(windowOf(window), NEXT), "confirmed");
 });
 
 macTest("a test tool's Chrome, or another user's, is not the person's", async ({ scene, desktop }) => {
@@ -268,22 +270,23 @@ macTest("a URL or a notification reaches a script as an argument, and stays text
   const awkward = `"'); throw 1; // \\ \${x} $(x) \`x\`\n\u2028 é 🙂`;
   const url = `${HOME}?${awkward}`;
   scene.site = { [url]: () => content("Next", { url: new URL(url).href }) };
-  assert.equal(await desktop.navigate(windowOf(addPage(scene, "Safari", [])), url, UNFENCED), "confirmed");
+  assert.equal(await desktop.navigate(windowOf(addPage(scene, "Safari", [])), url), "confirmed");
   assert.equal(await desktop.notify(`-e ${awkward}`), true);
   assert.deepEqual(scene.notifications, [{ title: "hotdesk", text: `-e ${awkward}` }]);
   assert.ok(scene.scripts.every(({ language, script }) => language === "JavaScript" && !script.includes("throw 1")));
 });
 
 macTest("Chrome tells of a load before its server has answered, and Safari does not", async ({ scene, desktop }) => {
-  assert.equal(await desktop.pageProbe(windowOf(addPage(scene, "Safari", []))), undefined);
-  const window = addPage(scene, "Google Chrome", []);
-  window.app.awakeAt = 0;
-  const isLoading = await desktop.pageProbe(windowOf(window));
-  assert.equal(await isLoading(), undefined);
   scene.serverMs = 600_000;
-  load(scene, window, NEXT);
-  assert.equal(await isLoading(), "loading");
-
-  window.view.children[0].AXLoaded = false;
-  assert.equal(await desktop.pageProbe(windowOf(window)), undefined);
+  for (const name of ["Safari", "Google Chrome"]) {
+    const window = addPage(scene, name, []);
+    window.app.awakeAt = 0;
+    const browser = await desktop.browser(windowOf(window));
+    const awaitsServer = await browser.watchRequests();
+    assert.equal(await awaitsServer(), false);
+    load(scene, window, NEXT);
+    assert.deepEqual([await awaitsServer(), (await browser.page()).state], [name !== "Safari", "loaded"]);
+    window.view.children[0].AXLoaded = false;
+    assert.equal((await browser.page()).state, "loading");
+  }
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { addPage } from "./scenes.ts";
 import { addBrowser, addBrowserWindow } from "./stand_in/browsers.ts";
-import { macTest, UNFENCED, windowOf } from "./stand_in/mac.ts";
+import { macTest, windowOf } from "./stand_in/mac.ts";
 import { button, group, text } from "./stand_in/scene.ts";
 
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -32,7 +32,7 @@ macTest("a native window of 5,000 nodes costs one message a node, and a press si
     readMany: 5003,
     windowNumber: 1,
   });
-  assert.deepEqual(await cost(scene, () => desktop.press(last, UNFENCED)), {
+  assert.deepEqual(await cost(scene, () => desktop.press(last)), {
     readMany: 4,
     windowNumber: 1,
     perform: 1,
@@ -48,7 +48,7 @@ macTest("a page of 5,000 nodes costs one search and a message for each control",
     readMany: 260,
   });
   assert.deepEqual(await cost(scene, () => desktop.elements(last.window, { limit: 10 })), { ...around, readMany: 21 });
-  assert.deepEqual(await cost(scene, () => desktop.press(last, UNFENCED)), { ...around, readMany: 7, perform: 1 });
+  assert.deepEqual(await cost(scene, () => desktop.press(last)), { ...around, readMany: 7, perform: 1 });
   assert.deepEqual(await cost(scene, () => desktop.text(last.window)), { ...around, readMany: 10, query: 3 });
 });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { NAMED_KEYS } from "../../src/desktop/desktop.ts";
+import { NAMED_KEYS } from "../../src/desktop/input.ts";
 import abi from "./abi.json" with { type: "json" };
-import { macTest, UNFENCED } from "./stand_in/mac.ts";
+import { macTest } from "./stand_in/mac.ts";
 import { field } from "./stand_in/scene.ts";
 
 const { constants: K, keycodes: KEY } = abi;
@@ -19,7 +19,7 @@ for (const layout of ["us", "french", "russian", "an input method with no key ta
     const typed = Object.assign(focusedField(scene), { AXValue: "old" });
     const text = "Query 12 å^é Привет 日本語 🙂\tend\nline";
     await input.pressKeys({ modifiers: ["meta"], key: "a" });
-    await input.typeText(text.replace("\n", "\r\n"), UNFENCED);
+    await input.typeText(text.replace("\n", "\r\n"));
     await input.pressKeys({ modifiers: [], key: "q" });
     assert.deepEqual([scene.person.shortcuts, typed.AXValue], [["a"], `${text}q`]);
     assert.deepEqual(keysStillDown(scene), []);
@@ -34,13 +34,13 @@ macTest("a change of layout is noticed, so Command-A never becomes Command-Q", a
 macTest("an app that goes by keycodes alone gets the right letters on a French layout", async ({ scene, desktop }) => {
   Object.assign(scene, { layout: "french" }).terminal.goesByKeycode = true;
   const typed = focusedField(scene);
-  await desktop.input.typeText("Azerty m 1é", UNFENCED);
+  await desktop.input.typeText("Azerty m 1é");
   assert.equal(typed.AXValue, "Azerty m 1é");
 });
 
 macTest("a surrogate pair at the 20-unit limit goes whole into the next event", async ({ scene, desktop }) => {
   const [typed, start] = [focusedField(scene), "語".repeat(19)];
-  await desktop.input.typeText(`${start}🙂語`, UNFENCED);
+  await desktop.input.typeText(`${start}🙂語`);
   assert.deepEqual(scene.events.filter(({ down }) => down).map(({ text }) => text), [start, "🙂語"]);
   assert.equal(typed.AXValue, `${start}🙂語`);
 });
@@ -82,14 +82,15 @@ macTest(
 
 macTest(
   "typing stops at the next piece when secure input comes on, or the turn is lost",
-  async ({ scene, desktop: { input } }) => {
+  async ({ scene, desktop: { input, inputWith } }) => {
     const typed = focusedField(scene);
-    const secondTime = (change) => ({ fence: () => Promise.resolve(typed.AXValue && change()) });
-    await assert.rejects(input.typeText("X".repeat(50), secondTime(() => assert.fail("turn lost"))), /turn lost/);
+    const typeUntil = async (change) =>
+      (await inputWith({ fence: () => Promise.resolve(typed.AXValue && change()) })).typeText("X".repeat(50));
+    await assert.rejects(typeUntil(() => assert.fail("turn lost")), /turn lost/);
     assert.equal(typed.AXValue, "X".repeat(20));
 
     typed.AXValue = "";
-    await assert.rejects(input.typeText("X".repeat(50), secondTime(() => scene.secureInput = true)), {
+    await assert.rejects(typeUntil(() => scene.secureInput = true), {
       code: "needs_person",
     });
     await assert.rejects(input.pressKeys({ modifiers: [], key: "Enter" }), { code: "needs_person" });
@@ -122,7 +123,7 @@ macTest(
     const attempts = [
       () => input.movePointer({ x: 1, y: 1 }),
       () => input.setButton(true),
-      () => input.typeText("a", UNFENCED),
+      () => input.typeText("a"),
     ];
     scene.isTrusted = false;
     for (const attempt of attempts) {

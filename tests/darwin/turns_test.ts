@@ -1,11 +1,13 @@
-// The real turn and hook code, on a desk whose host, seat and desktop are the macOS driver's.
+// The real turn and hook code, on a desk whose host, screen and desktop are the macOS driver's.
 import assert from "node:assert/strict";
+import { startOperation } from "../../src/base/operation.ts";
+import { until } from "../support/hotdesk.ts";
 import { invoke } from "../support/invoke.ts";
 import { parseEvent } from "../../src/hooks/event.ts";
 import { findGate } from "../../src/hooks/gate.ts";
 import { handleEvent } from "../../src/hooks/handle.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
-import { focusReturned } from "../../src/turns/end_turn.ts";
+import { focusReturned } from "../../src/turns/restore.ts";
 import { BROWSER_TOOL, DESKTOP_TOOL } from "../support/turns.ts";
 import { addPage } from "./scenes.ts";
 import { macTest, windowOf } from "./stand_in/mac.ts";
@@ -16,13 +18,15 @@ function commandsAs(desk, owner) {
   return (name, input = {}) => invoke(name, input, { desk, caller, signal: new AbortController().signal });
 }
 
-/** Handles one Claude Code event as `hotdesk hook` does, then does the keeper's work. */
+/** Handles one Claude Code event as `hotdesk hook` does, then waits for any focus that is due. */
 async function hook(desk, name, tool) {
   const payload = { session_id: "s", prompt_id: "p", hook_event_name: name, tool_name: tool, tool_use_id: tool };
   const event = parseEvent(JSON.stringify(payload), "claude");
   const uses = event.tools.flatMap((use) => findGate(desk.config, use) ?? []);
-  await handleEvent({ desk, caller: identifyCaller(desk.env, desk.host, { hook: event }) }, event, uses, 60_000);
-  await focusReturned(desk, "foreground");
+  const caller = identifyCaller(desk.env, desk.host, { hook: event });
+  const context = { desk, caller, ...startOperation("hook", desk.env) };
+  await handleEvent(context, event, uses, 60_000);
+  await focusReturned(context);
 }
 
 /** The person works in the second of two Terminal windows, and an agent's app is behind them. */
@@ -121,12 +125,9 @@ macTest(
     const send = button("Send", { onPress: () => send.AXTitle = "Sent" });
     const window = addPage(scene, "Safari", [send]);
     window.app.activatesItself = true;
-    // The clock stands still until the press has been seen, so that a slow run is not taken for the person's switch.
-    const [now, tick] = [scene.now(), scene.now];
-    scene.now = () => scene.actions.some(({ action }) => action === "AXFrontmost") ? tick.call(scene) : now;
-    scene.later(30_000, () => scene.now = tick);
     await commandsAs(openDesk(), "agent")("click", { target: "Send", window: windowOf(window).id });
-    assert.deepEqual([send.AXTitle, scene.focusedWindow()], ["Sent", scene.person]);
+    await until("the person's window", () => scene.focusedWindow() === scene.person);
+    assert.deepEqual([send.AXTitle, scene.actions.some(({ action }) => action === "AXFrontmost")], ["Sent", true]);
   },
 );
 

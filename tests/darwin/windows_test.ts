@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { macTest, PNG, targetIn, UNFENCED, windowOf } from "./stand_in/mac.ts";
+import { macTest, PNG, targetIn, windowOf } from "./stand_in/mac.ts";
 import { button, text } from "./stand_in/scene.ts";
 
 const ALL = { limit: 100 };
@@ -40,9 +40,9 @@ macTest("a window on another Space is listed, and is unreachable rather than clo
 });
 
 macTest("without the private calls, windows are still listed, and reading says why not", async (mac) => {
-  const { scene, seat, desktop } = mac;
+  const { scene, screen, desktop } = mac;
   scene.addWindow(scene.addApp("Editor"), "notes", [], { space: 2 });
-  assert.equal((await seat.front()).id, windowOf(scene.person).id);
+  assert.equal((await screen.front()).id, windowOf(scene.person).id);
   assert.deepEqual(await titles(desktop), ["shell", "notes"]);
   await assert.rejects(desktop.text(windowOf(scene.person)), { code: "unsupported" });
 }, { flags: ["-DWITHOUT_PRIVATE_CALLS"] });
@@ -58,9 +58,9 @@ macTest("a sheet is a window of its own, with its parent named", async ({ scene,
   const names = async (of) => (await desktop.elements(of, ALL)).elements.map(({ name }) => name);
   assert.deepEqual([await names(windowOf(window)), await names(listed)], [["Print"], ["Cancel"]]);
 
-  await assert.rejects(desktop.closeWindow(listed, UNFENCED), { code: "unsupported" });
+  await assert.rejects(desktop.closeWindow(listed), { code: "unsupported" });
   sheet.AXCancelButton = sheet.find("Cancel");
-  assert.equal(await desktop.closeWindow(listed, UNFENCED), "confirmed");
+  assert.equal(await desktop.closeWindow(listed), "confirmed");
 });
 
 macTest("a dialog that the system protects is listed, and needs the person", async ({ scene, desktop }) => {
@@ -154,9 +154,9 @@ macTest(
 macTest("closing is confirmed only when the window has gone", async ({ scene, desktop }) => {
   const window = scene.addWindow(scene.addApp("Editor"), "notes");
   window.AXCloseButton.onPress = () => scene.addSheet(window, [button("Save")]);
-  assert.equal(await desktop.closeWindow(windowOf(window), UNFENCED), "unverified");
+  assert.equal(await desktop.closeWindow(windowOf(window)), "unverified");
   window.AXCloseButton.onPress = () => scene.isLocked = true;
-  assert.equal(await desktop.closeWindow(windowOf(window), UNFENCED), "unverified");
+  assert.equal(await desktop.closeWindow(windowOf(window)), "unverified");
 });
 
 macTest("a screenshot is of that window, leaves no file, and says what it lacks", async ({ scene, desktop }) => {

@@ -3,7 +3,7 @@ import { problemsIn } from "../../src/demo/demo.ts";
 import { loopbackOnlyPath, ON_DESKTOP } from "../support/desktop.ts";
 import { testDesk } from "../support/hotdesk.ts";
 
-Deno.test("e2e: demo misdelivers keystrokes without hotdesk and none with it", ON_DESKTOP, async () => {
+Deno.test("demo misdelivers keystrokes without hotdesk and none with it", ON_DESKTOP, async () => {
   await using desk = testDesk();
   const { code, stdout, stderr } = await desk.run(["demo", "--json"], { env: { PATH: loopbackOnlyPath(desk.folder) } });
   assert.equal(code, 0, stdout + stderr);
@@ -15,6 +15,7 @@ Deno.test("e2e: demo misdelivers keystrokes without hotdesk and none with it", O
   assert.match(result.refusal, /HOTDESK_ATTENDED is 0/);
   assert.equal(result.background.correct, 3);
   assert.ok(result.background.person.received > 0);
+  assert.deepEqual([result.interruption.intact, result.interruption.turns], [true, 6]);
   assert.match(stderr, /\d\.\d\ds {2}agent-b {2}has its turn/);
 });
 
@@ -24,6 +25,7 @@ Deno.test("the demo fails on each thing that hotdesk should have prevented", () 
     with: { misdelivered: 0, focus: "person" },
     refusal: "no",
     background: { forms: 3, correct: 3, person },
+    interruption: { turnsMeanwhile: 2, intact: true },
   };
   assert.deepEqual(problemsIn(good), []);
   const faults = [
@@ -33,6 +35,8 @@ Deno.test("the demo fails on each thing that hotdesk should have prevented", () 
     { background: { ...good.background, correct: 2 } },
     { background: { ...good.background, person: { ...person, intact: false } } },
     { background: { ...good.background, person: { ...person, focusLosses: 1 } } },
+    { interruption: { ...good.interruption, turnsMeanwhile: 3 } },
+    { interruption: { ...good.interruption, intact: false } },
   ];
   for (const fault of faults) assert.equal(problemsIn({ ...good, ...fault }).length, 1, JSON.stringify(fault));
 });

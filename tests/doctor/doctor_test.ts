@@ -15,7 +15,7 @@ async function check(desk, name) {
   return `${status}: ${detail} / ${fix}`;
 }
 
-Deno.test("e2e: doctor follows a client's hooks from missing to installed, seen and out of date", async () => {
+Deno.test("doctor follows a client's hooks from missing to installed, seen and out of date", async () => {
   await using desk = bareDesk();
   assert.match(await check(desk, "clients"), /^warn: found none/);
   Deno.mkdirSync(`${desk.folder}/.claude`);

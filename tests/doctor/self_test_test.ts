@@ -6,7 +6,7 @@ import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 
 Deno.test({
-  name: "e2e: doctor --self-test works a real browser, and leaves the desktop as it found it",
+  name: "doctor --self-test works a real browser, and leaves the desktop as it found it",
   ...ON_DESKTOP,
   async fn(test) {
     await using desktop = await testDesktop();

@@ -17,7 +17,7 @@ function assertDenied({ code, stdout, stderr }, pattern) {
   assert.match(reason, pattern);
 }
 
-Deno.test("e2e: 20 agents' hooks never overlap and are served in arrival order", async () => {
+Deno.test("20 agents' hooks never overlap and are served in arrival order", async () => {
   await using desk = testDesk({ config: { ...config, turnLimit: "10m" } });
   await desk.run(["acquire", "--owner", "gate"]);
   const [log, turns] = [[], []];
@@ -182,7 +182,7 @@ Deno.test("a hook inside a run joins it", async () => {
   assert.deepEqual(await desk.run(["run", "--", ...PROGRAM, "hook", "--wait", "0"], { stdin }), PASS);
 });
 
-Deno.test("e2e: an unattended agent is refused desktop tools by hook and guard, but may browse", async () => {
+Deno.test("an unattended agent is refused desktop tools by hook and guard, but may browse", async () => {
   await using desk = testDesk({ config, env: { HOTDESK_ATTENDED: "0" } });
   const a = agent(desk, "a");
   assertDenied(await a.before(DESKTOP_TOOL), /nobody is watching.*hotdesk window open.*hotdesk sandbox/);

@@ -86,6 +86,7 @@ Deno.test("every captured event that matters is traced to its client", () => {
 function callerAmong({ env, lineage }, hook) {
   const chain = lineage.with(0, { ...lineage[0], pid: Deno.pid });
   const host = {
+    pid: Deno.pid,
     session: () => 1,
     commandLine: (pid) => chain.find((entry) => entry.pid === pid).command.split(" "),
     process(pid) {

@@ -77,7 +77,7 @@ async function survivesReplacement(hotdesk, replace) {
   await using desk = bareDesk({ PATH: SYSTEM_PATH });
   desk.configure({ notify: "true" });
   const host = await openHost();
-  const keepers = () => host.pids().filter((pid) => host.commandLine(pid).join() === [hotdesk, "keeper", "r"].join());
+  const keepers = () => host.pids().filter((pid) => host.commandLine(pid).join() === [hotdesk, "keeper"].join());
   const holder = desk.spawn(["sleep", "3600"]);
   await succeed(desk, [hotdesk, "acquire", "r", "--owner", "a", "--pid", holder.pid, "--ttl", "1h"]);
   const waiter = desk.spawn([hotdesk, "acquire", "r", "--owner", "b", "--ttl", "200ms", "--wait", "1h"]);

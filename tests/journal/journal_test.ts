@@ -7,7 +7,7 @@ import { queued } from "../support/turns.ts";
 const lines = (text) => text.split("\n").slice(0, -1).map((line) => JSON.parse(line));
 const append = (desk, text) => Deno.writeTextFileSync(`${desk.home}/journal.jsonl`, text, { append: true });
 
-Deno.test("e2e: events lists each request, grant, conflict, refusal and release", async () => {
+Deno.test("events lists each request, grant, conflict, refusal and release", async () => {
   await using desk = testDesk({ config: { ttl: "10m" } });
   append(desk, '{"format":1,"at":"2020-01-01T00:00:00Z","event":"paused"}\n{"format":1,"at":"torn');
   await desk.run(["acquire", "--owner", "a", "--reason", "the form"]);

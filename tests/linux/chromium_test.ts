@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { openLinuxDesktop } from "../../src/desktop/linux/desktop.ts";
+import { driverOf } from "../support/driver.ts";
 import { until } from "../support/hotdesk.ts";
-import { colourAt, driverRig, unfenced } from "./support.ts";
+import { colourAt, driverRig } from "./support.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 
 const FIELD = `<title>Twin</title><input aria-label="Field" onchange="report(this.value)">`;
@@ -15,7 +15,7 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
   const keymap = async () => (await desktop.spawn(["xkbcomp", desktop.env.DISPLAY, "-"]).done).stdout;
   async function show(html) {
     const page = rig.serve(html);
-    assert.equal(await driver.navigate(window, page.url, unfenced), "confirmed");
+    assert.equal(await driver.navigate(window, page.url), "confirmed");
     return page;
   }
 
@@ -30,8 +30,8 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
     await desktop.type("-");
     const keysBefore = (await keymap()).match(/key\s+<.*/g);
     const effects = Promise.all(twins.map(async ({ window }, i) => {
-      using own = await openLinuxDesktop(desktop.context());
-      return await own.setText(await rig.find(window, "Field"), texts[i], unfenced);
+      using own = await driverOf(await desktop.openDesk());
+      return await own.setText(await rig.find(window, "Field"), texts[i]);
     }));
     await desktop.type("The person types on", { delayMs: 80 });
     assert.deepEqual(await effects, ["confirmed", "confirmed", "confirmed"]);
@@ -45,8 +45,8 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
 
   await t.step("a line break or a tab that would leave the field is refused", async () => {
     const field = await rig.find(twins[0].window, "Field");
-    await assert.rejects(driver.setText(field, "a\nb", unfenced), { code: "usage" });
-    await assert.rejects(driver.setText(field, "a\tb", unfenced), { code: "unsupported" });
+    await assert.rejects(driver.setText(field, "a\nb"), { code: "usage" });
+    await assert.rejects(driver.setText(field, "a\tb"), { code: "unsupported" });
   });
 
   await t.step("a minimised window can be read, but is not typed into", async () => {
@@ -54,7 +54,7 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
     await desktop.xdotool("windowminimize", hidden.id.slice(1));
     const info = async () => (await desktop.spawn(["xwininfo", "-id", hidden.id.slice(1)]).done).stdout;
     await until("the window to be minimised", async () => (await info()).includes("IsUnMapped"));
-    await assert.rejects(driver.setText(await rig.find(hidden, "Field"), "x", unfenced), { code: "needs_foreground" });
+    await assert.rejects(driver.setText(await rig.find(hidden, "Field"), "x"), { code: "needs_foreground" });
     await assert.rejects(driver.screenshot(hidden), { code: "window_unreachable" });
   });
 
@@ -62,10 +62,10 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
     const blank = await driver.openWindow({ url: "about:blank", private: true });
     await driver.awaitFirstPage(blank, "about:blank");
     assert.equal((await driver.details([blank]))[0].url, "about:blank");
-    assert.equal(await driver.navigate(blank, rig.serve("Arrived").url, unfenced), "confirmed");
+    assert.equal(await driver.navigate(blank, rig.serve("Arrived").url), "confirmed");
     assert.equal(await driver.text(blank), "Arrived");
     await desktop.activate(person.id);
-    assert.equal(await driver.closeWindow(blank, unfenced), "confirmed");
+    assert.equal(await driver.closeWindow(blank), "confirmed");
   });
 
   await t.step("a frame's controls are listed in place, and can be typed into", async () => {
@@ -75,7 +75,7 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
         inner.url.replace("127.0.0.1", "localhost")
       }"></iframe><button>After</button>`,
     );
-    assert.equal(await driver.setText(await rig.find(window, "Field"), "framed", unfenced), "confirmed");
+    assert.equal(await driver.setText(await rig.find(window, "Field"), "framed"), "confirmed");
     assert.equal(await until("the frame's report", () => inner.reports[0]), "framed");
     const { elements } = await driver.elements(window, { limit: 3 });
     assert.deepEqual(elements.map(({ name }) => name), ["Before", "Field", "After"]);
@@ -98,12 +98,12 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
 
   await t.step("a page's dialog comes first, and can be answered", async () => {
     const page = await show(`<button onclick="alert('Look here'); report(prompt('Your name?'))">Ask</button>`);
-    await driver.press(await rig.find(window, "Ask"), unfenced);
+    await driver.press(await rig.find(window, "Ask"));
     await until("the alert's text", async () => (await driver.text(window)).includes("Look here"));
     assert.equal((await driver.elements(window, { limit: 1 })).elements[0].name, "OK");
-    await driver.press(await rig.find(window, "OK"), unfenced);
-    await driver.setText(await rig.find(window, "Your name?"), "Ada", unfenced);
-    await driver.press(await rig.find(window, "OK"), unfenced);
+    await driver.press(await rig.find(window, "OK"));
+    await driver.setText(await rig.find(window, "Your name?"), "Ada");
+    await driver.press(await rig.find(window, "OK"));
     assert.equal(await until("the answer", () => page.reports[0]), "Ada");
   });
 
@@ -124,7 +124,7 @@ Deno.test("the Linux driver in Chromium", ON_DESKTOP, async (t) => {
     assert.deepEqual(await pressed("@"), ["@", "KeyQ", false]);
     await setLayout("ru");
     assert.deepEqual((await pressed("a", ["ctrl"])).slice(1), ["KeyA", true]);
-    assert.equal(await driver.setText(await rig.find(twins[0].window, "Field"), "Latin", unfenced), "confirmed");
+    assert.equal(await driver.setText(await rig.find(twins[0].window, "Field"), "Latin"), "confirmed");
     assert.equal(await until("the report", () => twins[0].reports[1]), "Latin");
     await setLayout("us");
     await desktop.xdotool("key", "Caps_Lock");

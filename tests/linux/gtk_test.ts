@@ -2,20 +2,20 @@ import assert from "node:assert/strict";
 import { openHost } from "../../src/host/open_host.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
-import { driverRig, unfenced } from "./support.ts";
+import { driverRig } from "./support.ts";
 
 Deno.test("a modal dialog that a press opened is a window of its own, and can be answered", ON_DESKTOP, async () => {
   await using rig = await driverRig();
   const { desktop, driver } = rig;
   const app = await desktop.openApp("asks");
   const window = await until("the window", async () => (await driver.windows())[0]);
-  await driver.press(await rig.find(window, "Ask"), unfenced);
+  await driver.press(await rig.find(window, "Ask"));
   const dialog = await until(
     "the dialog",
     async () => (await driver.windows()).find(({ parent }) => parent === window.id),
   );
   assert.match(await driver.text(dialog), /Really\?/);
-  await driver.press(await rig.find(dialog, "Yes"), unfenced);
+  await driver.press(await rig.find(dialog, "Yes"));
   const answer = await until("the answer", () => app.received().find(({ control }) => control === "Really?"));
   assert.equal(answer.value, true);
 });

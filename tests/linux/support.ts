@@ -1,9 +1,7 @@
 import { inflateSync } from "node:zlib";
-import { openLinuxDesktop } from "../../src/desktop/linux/desktop.ts";
 import { testDesktop } from "../support/desktop.ts";
+import { driverOf } from "../support/driver.ts";
 import { until } from "../support/hotdesk.ts";
-
-export const unfenced = { fence: () => Promise.resolve() };
 
 /** A page tells the server what it received by calling `report`. */
 const REPORTER = `<!doctype html><meta charset="utf-8"><script>
@@ -14,7 +12,7 @@ const REPORTER = `<!doctype html><meta charset="utf-8"><script>
 /** A private desktop with the driver open on it, and a server for its pages. */
 export async function driverRig() {
   const desktop = await testDesktop();
-  const driver = await openLinuxDesktop(desktop.context());
+  const driver = await driverOf(await desktop.openDesk());
   const pages = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const page = pages[new URL(request.url).pathname.slice(1)];

@@ -168,7 +168,7 @@ Deno.test("everything is released when the client is killed", async () => {
   assert.equal(journal(desk, "released").length, 1);
 });
 
-Deno.test("e2e: the official client works in Chromium", ON_DESKTOP, async (t) => {
+Deno.test("the official client works in Chromium", ON_DESKTOP, async (t) => {
   await using scene = await signupScene();
   const { desk, desktop, person } = scene;
   await using mcp = await connect(desk, { env: { CLAUDE_CODE_SESSION_ID: "s1" } });

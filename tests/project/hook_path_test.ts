@@ -12,7 +12,7 @@ async function loadedByHook(desk) {
     const deno = [Deno.execPath(), "run", "--allow-all", "--preload", `${ROOT}/tests/project/report_loads.ts`];
     const { code, stderr } = await desk.spawn([...deno, `${ROOT}/main.ts`, "hook"], { stdin }).done;
     assert.equal(code, 0, stderr);
-    assert.match(stderr, /^loads .*\/src\/locks\//m);
+    assert.match(stderr, /^loads .*\/src\/rules\//m);
     for (const [, url] of stderr.matchAll(/^loads (.*)$/gm)) {
       if (!decodeURIComponent(url).startsWith(`file://${ROOT}/`)) loaded.add(/\/zod\//.test(url) ? "zod" : url);
     }
@@ -38,10 +38,10 @@ Deno.test("with a config file, a hook loads zod and nothing more, and only after
   }
 });
 
-Deno.test("neither platform's host or seat brings in a node: module, a library or the window driver", async () => {
+Deno.test("neither platform's host or screen brings in a node: module, a library or the window driver", async () => {
   const eager = (await imports()).filter(({ eager }) => eager);
-  const reached = new Set(["darwin", "linux"].flatMap((os) => [`src/host/${os}.ts`, `src/desktop/${os}/seat.ts`]));
+  const reached = new Set(["darwin", "linux"].flatMap((os) => [`src/host/${os}.ts`, `src/desktop/${os}/screen.ts`]));
   for (const path of reached) eager.filter(({ from }) => from === path).forEach(({ to }) => reached.add(to));
   assert.ok(reached.has("ffi/linux/libc.ts"));
-  assert.deepEqual([...reached].filter((path) => /^(node|npm):|(darwin|linux)\/desktop\.ts$/.test(path)), []);
+  assert.deepEqual([...reached].filter((path) => /^(node|npm):|(darwin|linux)\/content\.ts$/.test(path)), []);
 });

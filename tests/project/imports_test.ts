@@ -11,7 +11,8 @@ const LAYERS = [
   ["sandbox", "setup", "swarm"],
   ["automation"],
   ["turns"],
-  ["locks", "presence"],
+  ["store", "presence"],
+  ["rules"],
   ["desktop"],
   ["host"],
   ["ffi", "journal"],
@@ -32,6 +33,20 @@ Deno.test("every source file has a layer, and is part of the program", () => {
 Deno.test("imports only point down", () => {
   const across = IMPORTS.filter(({ from, to }) => SOURCES.includes(to) && folderOf(from) !== folderOf(to));
   assert.deepEqual(listed(across.filter(({ from, to }) => depthOf(to) <= depthOf(from))), []);
+});
+
+Deno.test("no file imports itself by way of others", () => {
+  const reaches = (start) => {
+    const reached = new Set(IMPORTS.filter(({ from }) => from === start).map(({ to }) => to));
+    for (const path of reached) IMPORTS.filter(({ from }) => from === path).forEach(({ to }) => reached.add(to));
+    return reached;
+  };
+  assert.deepEqual(SOURCES.filter((path) => reaches(path).has(path)), []);
+});
+
+Deno.test("the rules use no clock, file, process or timer of their own", () => {
+  const impure = /\b(Deno\.|Date\.|performance\.|set(Timeout|Interval)|await\b)/;
+  assert.deepEqual(SOURCES.filter((path) => folderOf(path) === "rules" && impure.test(read(path))), []);
 });
 
 Deno.test("the program imports nothing from tests or scripts", () => {

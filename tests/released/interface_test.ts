@@ -4,10 +4,9 @@ import { ERRORS } from "../../src/base/errors.ts";
 import { loadCatalog } from "../../src/cli/catalog.ts";
 import { fieldsOf } from "../../src/commands/fields.ts";
 import { testDesk } from "../support/hotdesk.ts";
-import { openScene } from "../windows/scene.ts";
+import { LINUX_ONLY, openScene } from "../windows/scene.ts";
 import pinned from "./format1/interface.json" with { type: "json" };
 import outputs from "./format1/outputs.json" with { type: "json" };
-import { ON_DESKTOP } from "../support/desktop.ts";
 
 Deno.test("every command keeps its words, its flags and where it is offered", async () => {
   const catalog = await loadCatalog();
@@ -49,7 +48,7 @@ Deno.test("e2e: the turn commands keep their JSON fields", async () => {
   await replay(desk, outputs.turns, { PID: Deno.pid });
 });
 
-Deno.test("e2e: the window commands keep their JSON fields", ON_DESKTOP, async () => {
+Deno.test("e2e: the window commands keep their JSON fields", LINUX_ONLY, async () => {
   const form = `<title>Form</title><label>Email <input value="old"></label>
     <label>Plan <select><option>Free<option>Paid</select></label><button onclick="this.after('Thanks')">Join</button>`;
   await using scene = await openScene({ "/signup": form });

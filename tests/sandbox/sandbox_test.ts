@@ -17,7 +17,7 @@ async function waitingSandbox(desk) {
   return { running, folder, display };
 }
 
-Deno.test("e2e: sandbox runs a command on a desk of its own, and passes on its exit code", ON_DESKTOP, async () => {
+Deno.test("sandbox runs a command on a desk of its own, and passes on its exit code", ON_DESKTOP, async () => {
   await using desk = testDesk({ env: { HOTDESK_ATTENDED: "0", HOTDESK_TOKEN: "7" } });
   const script =
     `xdotool get_desktop; echo "$HOME $HOTDESK_ATTENDED \${HOTDESK_TOKEN-none}"; echo "$HOTDESK_HOME"; exit 42`;
@@ -75,7 +75,7 @@ Deno.test("on macOS, sandbox says what to use instead", { ignore: Deno.build.os 
   assert.match(stderr, /background windows/);
 });
 
-Deno.test("e2e: a new sandbox has no person to wait for, until there is input", ON_DESKTOP, async () => {
+Deno.test("a new sandbox has no person to wait for, until there is input", ON_DESKTOP, async () => {
   await using desk = testDesk();
   const script = `for desk in untouched touched; do
     mkdir $desk; echo '{"humanQuiet":"1h"}' >$desk/config.json

@@ -8,7 +8,7 @@ import { fire, HOOKS_FILES, readJson, SPELLINGS, writeFile } from "./installed_h
 const NO_CLIENTS_ON_PATH = { env: { PATH: "/nonexistent" } };
 const read = (path) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(path));
 
-Deno.test("e2e: setup installs hooks that take and release turns, twice the same, and --remove undoes it", async () => {
+Deno.test("setup installs hooks that take and release turns, twice the same, and --remove undoes it", async () => {
   await using desk = testDesk();
   const originals = {
     ".claude/settings.json": '{\n    "model": "opus",\n    "permissions": { "allow": ["Bash"] }\n}\n',

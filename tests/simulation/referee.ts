@@ -10,6 +10,10 @@ export const PROPERTIES = {
   fencing: "a lost turn does not act",
   quiet: "input waits until the person is quiet",
   focus: "focus ends with the person",
+  stopsQueue: "a typing person stops a queue",
+  keys: "background work costs the person no key",
+  personsWindow: "no agent is given the person's window",
+  finishes: "every agent finishes",
 };
 
 export class Violation extends Error {
@@ -30,17 +34,29 @@ export class Referee {
   #missed = [];
   #arrivals = 0;
   #turn = { token: 0 };
+  /** How many agents are opening a window, or clicking in one. */
+  agentsInBrowser = 0;
 
   constructor(readonly machine, readonly config, readonly reached) {}
 
   #live(graceMs = 0) {
     const since = this.machine.now - graceMs;
-    return this.#beliefs.filter(({ until, watching }) => since < Math.min(until, watching?.diedAt ?? Infinity));
+    // An action's heartbeat keeps its call open, unless its process stalls.
+    const lapse = ({ job }) =>
+      job?.kind === "action" && job.process.wasStopped ? job.admittedAt + this.config.ttl : Infinity;
+    return this.#beliefs.filter((belief) =>
+      since < Math.min(belief.until, lapse(belief), belief.watching?.diedAt ?? Infinity)
+    );
   }
 
   /** The calls and `acquire`d turns that are open, or were within the last `ms`. */
   recentWork(ms) {
     return this.#live(ms).flatMap(({ job, keptBy }) => job ?? (keptBy.kind === "acquire" ? keptBy : []));
+  }
+
+  /** The tokens of the turns that are held, or were within the last `ms`. */
+  recentTokens(ms) {
+    return this.#live(ms).map(({ job, keptBy }) => (job ?? keptBy).token);
   }
 
   believes(job) {
@@ -86,7 +102,6 @@ export class Referee {
       const clashes = other.holder !== holder || (!joined && job.exclusive && other.job?.exclusive);
       check(!clashes, PROPERTIES.oneHolder, `${job.name} was let in during ${name}`);
     }
-    if (token > this.#turn.token) this.#granted(job, token);
     const { token: latest, holder: latestHolder, revoked } = this.#turn;
     const isCurrent = token === latest && holder === latestHolder && !revoked;
     check(isCurrent, PROPERTIES.tokensRise, `${job.name} got token ${token}, after ${latestHolder} had ${latest}`);
@@ -94,14 +109,15 @@ export class Referee {
     check(!starved, PROPERTIES.turnLimit, `${job.name} went on while ${starved?.name} waited`);
 
     if (joined) this.reached("a call joins the run that it is inside");
-    const limit = { hook: this.config.callLimit, run: Infinity }[job.kind] ?? this.config.ttl;
+    const limit = { hook: this.config.callLimit, run: Infinity, action: Infinity }[job.kind] ?? this.config.ttl;
     const watching = { run: job.command, action: job.process }[job.kind] ?? job.agent;
     Object.assign(job, { token, holder, admittedAt: now, kept: job.kept && !joined });
     if (job.kind !== "acquire") this.#beliefs.push({ job, holder, until: now + limit, watching });
     if (job.kept) this.#keep(job);
   }
 
-  #granted(job, token) {
+  granted(job, token) {
+    check(token > this.#turn.token, PROPERTIES.tokensRise, `${job.name} got token ${token} again`);
     const overtaken = this.#rivals(job.owner).find((rival) => rival.arrival < job.arrival);
     if (overtaken) {
       const gone = [...this.#waiting].filter(({ process, agent }) =>
@@ -120,10 +136,6 @@ export class Referee {
   #keep(keptBy) {
     const { holder, agent } = keptBy;
     this.#beliefs.push({ keptBy, holder, until: this.machine.now + this.config.ttl, watching: agent });
-  }
-
-  heartbeat(job) {
-    for (const belief of this.#live()) if (belief.job === job) belief.until = this.machine.now + this.config.ttl;
   }
 
   closed(job) {

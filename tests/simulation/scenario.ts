@@ -1,21 +1,21 @@
 // What can happen on a desk, and how a list of such things is played.
 import * as fc from "fast-check";
-import { BROWSER_POLICY, DESKTOP_POLICY } from "../../src/config/config.ts";
-import { closeCalls } from "../../src/locks/rules.ts";
-import { CONFIG, Desk, RULES } from "./desk.ts";
-import { check, PROPERTIES } from "./referee.ts";
-import { PERSON_WINDOWS } from "./screen.ts";
+import { DEFAULT_CONFIG } from "../../src/config/config.ts";
+import { FakeDesk } from "../fake/desk.ts";
+import { AGENTS } from "./agents.ts";
+import { CALLS, PATIENCE_MS } from "./calls.ts";
+import { Person } from "./person.ts";
+import { check, PROPERTIES, Referee } from "./referee.ts";
 
-/** Longer than all the work in any scenario. */
-const PATIENCE_MS = 3_600_000;
+/** The defaults' proportions, shortened so that a scenario meets every limit. */
+export const CONFIG = { ...DEFAULT_CONFIG, ttl: 3000, turnLimit: 9000, callLimit: 12_000, leaseTtl: 60_000 };
 const OWNERS = ["ann", "bob", "cy", "dee", "eve", "unwatched"];
-/** Their client starts a batch of tools at once, so a new call does not mean that the last is over. */
-const BATCHING = ["dee", "eve"];
 
 const owner = fc.constantFrom(...OWNERS);
 const rarely = fc.constantFrom(false, false, false, true);
 /** Short of, at and past each limit. */
-const duration = fc.constantFrom(0, 1, 3, 50, 199, 250, 600, 1000, 2100, 3100, 5000, 6100, 13_000, 21_000);
+const duration = fc.constantFrom(0, 1, 3, 50, 199, 250, 600, 1000, 2100, 2900, 3100, 5000, 9100, 12_500);
+const source = fc.constantFrom(undefined, "physical");
 const fault = fc.record({ stopMs: fc.option(duration, { nil: undefined, freq: 2 }), afterSteps: fc.nat(9) });
 const sometimesFault = fc.oneof({ arbitrary: fc.constant(undefined), weight: 4 }, { arbitrary: fault, weight: 1 });
 const asking = {
@@ -24,6 +24,7 @@ const asking = {
   fault: sometimesFault,
 };
 const calling = { ...asking, holdMs: duration };
+const soon = fc.constantFrom(20, 150, 400, 900);
 
 const event = (weight, name, fields = {}) => ({
   weight,
@@ -32,33 +33,88 @@ const event = (weight, name, fields = {}) => ({
 
 export const scenarios = fc.array(
   fc.oneof(
-    event(8, "hook", { ...calling, browser: fc.boolean(), losesAfter: rarely }),
-    event(4, "run", { ...calling, inside: fc.option(owner, { nil: undefined, freq: 2 }) }),
-    event(4, "action", { ...calling, browser: fc.boolean() }),
-    event(2, "acquire", asking),
-    event(3, "release", { owner, fault: sometimesFault }),
-    event(3, "type"),
-    event(3, "switch", { window: fc.nat(PERSON_WINDOWS.length - 1) }),
-    event(2, "strike", { victim: fc.nat(30), fault }),
-    event(1, "revoke"),
-    event(1, "pause", { ms: duration }),
-    event(1, "sleep"),
-    event(1, "stepClock", { ms: fc.constantFrom(3_600_000, -3_600_000) }),
+    event(16, "hook", { ...calling, browser: fc.boolean(), losesAfter: rarely }),
+    event(8, "run", { ...calling, inside: fc.option(owner, { nil: undefined, freq: 2 }) }),
+    event(8, "action", { ...calling, browser: fc.boolean() }),
+    event(4, "acquire", asking),
+    event(6, "release", {
+      owner,
+      fault: fc.option(fault.map((one) => ({ ...one, afterSteps: one.afterSteps % 3 })), { nil: undefined, freq: 2 }),
+    }),
+    event(5, "browse", {
+      thinkMs: duration,
+      openMs: soon,
+      marksWindows: fc.boolean(),
+      personAfterMs: fc.option(soon, { nil: undefined, freq: 2 }),
+    }),
+    event(2, "outliveApp", { thinkMs: duration }),
+    event(1, "thinkSlowly", { browser: fc.boolean() }),
+    event(1, "loop", { afterMs: fc.nat(3000), source }),
+    event(4, "type", { source }),
+    event(4, "burst", { ms: fc.constantFrom(500, 3000, 6000), source }),
+    event(5, "switch", { window: fc.nat(5) }),
+    event(2, "openWindow", { afterMs: soon }),
+    event(2, "restart", { app: fc.nat(1) }),
+    event(2, "alert"),
+    event(4, "strike", { victim: fc.nat(30), fault }),
+    event(2, "revoke"),
+    event(2, "pause", { ms: duration }),
+    event(2, "sleep"),
+    event(2, "stepClock", { ms: fc.constantFrom(3_600_000, -3_600_000) }),
   ),
-  { maxLength: 40, size: "max" },
+  { maxLength: 24, size: "max" },
 );
 
-function* andThen(steps, next) {
-  if (yield* steps) yield* next() ?? [];
-}
-
-class Play extends Desk {
+class Play extends FakeDesk {
+  jobs = new Map();
+  agentCount = 0;
   #agents = new Map();
-  #jobs = [];
-  #keeperHarmed = false;
+
+  /** `flaws` breaks the product on purpose, by changing its `config`, `clock`, `lock`, `focus` or drivers. */
+  constructor(flaws, reached, trace) {
+    const tamper = (text, field) => {
+      const saved = JSON.parse(text);
+      flaws[field](saved[field], this.machine.now);
+      return JSON.stringify(saved);
+    };
+    super({
+      config: { ...CONFIG, ...flaws.config },
+      clock: flaws.clock,
+      log: trace,
+      onRead: (path, text) =>
+        flaws.lock && path.endsWith("/state.json")
+          ? tamper(text, "lock")
+          : flaws.focus && path.endsWith("/screen.json")
+          ? tamper(text, "focus")
+          : text,
+      onAppend: (_path, text) => text.trim().split("\n").forEach((line) => this.#hear(JSON.parse(line))),
+    });
+    const { machine, desktop } = this;
+    Object.assign(this, { flaws, reached, trace });
+    this.referee = new Referee(machine, CONFIG, reached);
+    this.toolWindow = desktop.open(machine.spawn("playwright"));
+    this.person = new Person({ machine, desktop, config: CONFIG }, this.referee, reached);
+    flaws.desktop?.(desktop);
+    desktop.onOpen = (window) => this.person.isRobbedBy(window);
+    desktop.onClose = (window) => this.person.seesClosed(window);
+    desktop.onPress = () =>
+      void machine.after(50, () => desktop.onOpen(desktop.open(desktop.browser, { isPopUp: true })), null);
+  }
+
+  #hear({ event, resource, owner, cause, reason, token }) {
+    if (resource !== "foreground") return;
+    this.reached(cause ? `${event}: ${cause}` : event);
+    this.trace(`${event} ${reason ?? owner} ${cause ?? ""}`);
+    if (event !== "claimed") return;
+    try {
+      this.referee.granted(this.jobs.get(reason) ?? { owner, name: reason, arrival: -1 }, token);
+    } catch (violation) {
+      this.machine.fail(violation);
+    }
+  }
 
   /** An agent that died is started again, under the same name. */
-  #agentOf(owner) {
+  agentOf(owner) {
     if (owner === "unwatched") return undefined;
     if (!this.#agents.get(owner)?.alive) this.#agents.set(owner, this.machine.spawn("agent"));
     return this.#agents.get(owner);
@@ -68,174 +124,88 @@ class Play extends Desk {
     const what = `${process.role} ${stopMs === undefined ? "crashes" : "stalls"}`;
     this.reached(what);
     this.trace(what);
-    this.#keeperHarmed ||= process.role === "keeper";
+    this.person.isUnguarded ||= process.role === "keeper";
     if (stopMs === undefined) this.machine.kill(process);
     else Object.assign(process, { stoppedUntil: this.machine.now + stopMs, wasStopped: true });
   }
 
-  #doom(process, fault) {
+  doom(process, fault) {
     process.fault = fault && { afterSteps: fault.afterSteps, strike: () => this.#strike(process, fault) };
-    return process;
   }
 
-  /** Starts a hotdesk process that asks for a turn, and goes on with `admitted` if it gets one. */
-  ask(kind, { owner, waitMs, browser, fault, command, parent }, admitted, first) {
-    const agent = this.#agentOf(owner);
-    const job = {
-      ...{ kind, owner, agent, command, waitMs, inheritedToken: parent?.token },
-      name: `${owner}'s ${kind} ${this.#jobs.length}`,
-      policy: browser ? BROWSER_POLICY : DESKTOP_POLICY,
-      kept: kind === "hook" || kind === "acquire",
-      exclusive: kind === "run" || kind === "action",
-      patient: waitMs === PATIENCE_MS,
-    };
-    job.process = this.machine.spawn(kind, (process) => {
-      const watched = { hook: agent, run: command, action: process }[kind];
-      const limit = kind === "hook" ? CONFIG.callLimit : CONFIG.ttl;
-      const asking = {
-        ...{ id: job.name, owner, agent: agent?.id, policy: job.policy, kept: job.kept, token: parent?.token },
-        ...{ reason: "", ttl: CONFIG.ttl, within: [] },
-        lineage: [process, parent?.command, agent].flatMap((ancestor) => ancestor?.id ?? []),
-        call: kind === "acquire" ? undefined : { id: job.name, kind, limit, processes: watched ? [watched.id] : [] },
-      };
-      return andThen(this.takeTurn(job, asking, first), () => admitted(job));
-    });
-    this.#jobs.push(job);
-    this.#doom(job.process, fault);
-    return job;
-  }
-
-  /** Another program's tool cannot be fenced, so it is taken to stop when its call does. */
-  act(job) {
-    if (this.referee.believes(job)) this.screen.agentActs(job);
+  /** Starts a command whose first decision the referee has to hear of. */
+  #command(name, input, owner, decided) {
+    const started = this.start(name, input, owner);
+    started.catch((error) => error.code || this.machine.fail(error));
+    started.process.onKernelLock = () => (decided?.(), started.process.onKernelLock = undefined);
+    return started.process;
   }
 
   apply(event) {
-    const { machine, screen } = this;
+    const { machine, desktop, person, referee } = this;
     switch (event.do) {
       case "release":
-        return this.#doom(machine.spawn("release", () => this.release(event.owner)), event.fault);
+        return this.doom(this.#command("release", {}, event.owner, () => referee.released(event.owner)), event.fault);
       case "revoke":
-        return machine.spawn("revoke", () => this.revoke());
+        return this.#command("revoke", {}, "person", () => (referee.revoked(), person.revokedAt = machine.now));
+      case "pause":
+        return this.#command("pause", { for: `${event.ms + 1}ms` }, "person");
       case "type":
-        return screen.personTypes();
+        return person.types(event.source);
+      case "burst":
+        return person.typesFor(event.ms, event.source);
       case "switch":
-        return screen.personSwitches(PERSON_WINDOWS[event.window]);
+        return person.switches(event.window);
+      case "openWindow":
+        return person.opensWindow(event.afterMs);
+      case "restart":
+        return person.restarts(event.app);
+      case "browse":
+        if (event.personAfterMs) machine.after(event.personAfterMs, () => person.opensWindow(150));
+        return AGENTS.browse(this, event);
+      case "alert": {
+        const window = desktop.windows.find(({ isLeased }) => isLeased);
+        if (!window || window === desktop.front) return;
+        this.reached("a leased window comes forward by itself");
+        person.isRobbedBy(window);
+        return desktop.raise(window, "app");
+      }
       case "strike": {
-        const victim = machine.living()[event.victim % machine.living().length];
-        if (victim?.steps) return this.#doom(victim, event.fault);
+        const mortal = machine.living().filter(({ role }) => [...Object.keys(CALLS), "keeper", "agent"].includes(role));
+        const victim = mortal[event.victim % mortal.length];
+        if (victim?.hasProgram) return this.doom(victim, event.fault);
         return victim && this.#strike(victim, event.fault);
       }
-      case "pause":
-        this.pausedUntil = machine.wall + event.ms;
-        return this.lock.queue.forEach(({ process }) => machine.wake(process));
       case "sleep":
       case "stepClock":
-        if (this.lock.turn) this.reached(`${event.do} during a turn`);
+        if (referee.recentWork(0).length > 0) this.reached(`${event.do} during a turn`);
         return machine.wallOffset += event.ms ?? 8 * 3_600_000;
       default:
-        return CALLS[event.do](this, event);
+        return (CALLS[event.do] ?? AGENTS[event.do])(this, event);
     }
   }
 
-  finish() {
-    this.pausedUntil = 0;
-    const busy = this.machine.advance(PATIENCE_MS / 4);
-    check(
-      !busy,
-      PROPERTIES.served,
-      `still running: ${this.machine.living().filter(({ steps }) => steps).map(({ role }) => role)}`,
-    );
-    // Without its keeper, a desk has nobody left to give focus back.
-    if (!this.#keeperHarmed) this.screen.checkAtRest();
+  async finish() {
+    this.#command("resume", {}, "person");
+    const isBusy = await this.machine.advance(PATIENCE_MS / 4);
+    const running = this.machine.living().filter(({ hasProgram }) => hasProgram).map(({ role }) => role);
+    check(!isBusy, PROPERTIES.served, `still running: ${running}`);
+    this.person.checkAtRest();
   }
 }
 
-/** The four ways to ask for a turn, and what each does with it. */
-const CALLS = {
-  hook(desk, event) {
-    const { owner, holdMs, losesAfter } = event;
-    const closeEarlier = (lock, world) => {
-      if (BATCHING.includes(owner)) return;
-      desk.referee.movedOn(owner);
-      closeCalls(lock, world, (call) => call.kind === "hook" && call.owner === owner);
-    };
-    desk.ask("hook", event, (job) => {
-      desk.machine.spawn("tool", function* () {
-        yield holdMs / 4;
-        // Input late in a call that never reports back is taken for the person's.
-        if (desk.machine.now - job.admittedAt < CONFIG.callLimit / 3) desk.act(job);
-        yield holdMs * 3 / 4;
-        if (losesAfter) desk.reached("an after-event is lost");
-        else yield* desk.close(job);
-      });
-    }, closeEarlier);
-  },
-
-  run(desk, event) {
-    const { holdMs, inside } = event;
-    let began = false;
-    const command = desk.machine.spawn("command", function* () {
-      while (!began && job.process.alive) yield { ms: 1000 };
-      if (!began) return;
-      yield holdMs / 2;
-      desk.act(job);
-      if (inside) {
-        const inner = CALLS.action(desk, { owner: inside, waitMs: PATIENCE_MS, holdMs: 50, parent: job });
-        while (inner.process.alive) yield 100;
-      }
-      yield holdMs / 2;
-    });
-    const job = desk.ask("run", { ...event, command }, function* () {
-      began = true;
-      desk.machine.wake(command.id);
-      while (command.alive) yield 20;
-      yield* desk.close(job);
-    });
-  },
-
-  action(desk, event) {
-    return desk.ask("action", event, function* (job) {
-      for (let left = event.holdMs; left >= 0; left -= CONFIG.ttl / 3) {
-        if (!desk.rules.isOpen(desk.peek().lock, job.name, job.token)) {
-          desk.reached("the fence stops an action");
-          break;
-        }
-        desk.referee.passedFence(job);
-        desk.screen.agentActs(job);
-        yield Math.min(left, CONFIG.ttl / 3);
-        yield* desk.update((lock, { now }) => {
-          const call = lock.turn?.calls.find(({ id }) => id === job.name);
-          if (call) call.until = now + CONFIG.ttl;
-          desk.referee.heartbeat(job);
-        });
-      }
-      yield* desk.close(job);
-    });
-  },
-
-  acquire(desk, event) {
-    desk.ask("acquire", event, function* (job) {
-      yield 10;
-      // With no call open, only what it does straight away can be told from the person's doing.
-      const isFresh = !job.process.wasStopped && desk.lock.turn?.calls.length === 0 && !desk.lock.activity.until;
-      if (isFresh && desk.referee.recentWork(0).includes(job)) desk.screen.agentActs(job);
-    });
-  },
-};
-
 /** Throws a `Violation` if the scenario breaks a property. `reached` hears of every notable state. */
-export function play(scenario, { rules = {}, reached = () => {} } = {}) {
+export async function play(scenario, { flaws = {}, reached = () => {} } = {}) {
   const lines = [];
   const trace = (line) => lines.push(`${desk.machine.now} ${line}`);
-  const desk = new Play({ ...RULES, ...rules }, reached, trace);
+  using desk = new Play(flaws, reached, trace);
   try {
     for (const event of scenario) {
       trace(`> ${JSON.stringify(event)}`);
       desk.apply(event);
-      desk.machine.advance(event.thenMs);
+      await desk.machine.advance(event.thenMs);
     }
-    desk.finish();
+    await desk.finish();
   } catch (error) {
     error.message += `\n${lines.join("\n")}`;
     throw error;

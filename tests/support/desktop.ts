@@ -1,6 +1,8 @@
 import { shellQuote } from "../../src/base/text.ts";
 import { findProgram } from "../../src/base/find_program.ts";
+import { Display } from "../../src/desktop/linux/x11/display.ts";
 import { openSandbox } from "../../src/sandbox/sandbox.ts";
+import { openDesk } from "../../src/turns/desk.ts";
 import { QUICK, ROOT, testDesk, until } from "./hotdesk.ts";
 
 /** The system's own Python, which is the one that has GTK. */
@@ -41,14 +43,21 @@ export async function testDesktop() {
   keepFirefoxOnLoopback(sandbox.folder);
   const env = { ...sandbox.env, PATH: loopbackOnlyPath(sandbox.folder), LANG: "C.UTF-8" };
   const programs = testDesk({ env });
+  const variables = new Map(Object.entries(programs.env));
   const desktop = {
     env,
 
     /** Starts any program on this desktop, as `testDesk().spawn` does. */
     spawn: programs.spawn,
 
-    /** What a driver needs in order to be opened inside the test's own process. */
-    context: (host) => ({ env: new Map(Object.entries(programs.env)), host, home: env.HOTDESK_HOME }),
+    /** A desk on this desktop, inside the test's own process. Its keeper is the real program. */
+    async openDesk(settings = {}) {
+      programs.configure(settings);
+      return { ...await openDesk(variables), startKeeper: () => programs.start(["keeper"]).pid };
+    },
+
+    /** A connection of the test's own to the X server. */
+    openDisplay: () => Display.open(variables),
 
     /** Runs xdotool, and returns what it printed. */
     async xdotool(...args) {
@@ -63,6 +72,19 @@ export async function testDesktop() {
     /** Brings a window to the front, as a click on its title bar would, but without any input. */
     async activate(id) {
       await desktop.xdotool("windowactivate", id.slice(1));
+      await until(`${id} to come to the front`, async () => await desktop.front() === id);
+    },
+
+    /** Switches to a window as a person does, with a real click. It is put on top first, which moves no focus. */
+    async clickOn(id) {
+      await desktop.xdotool("windowraise", id.slice(1));
+      await until(
+        `${id} to be on top`,
+        async () =>
+          (await desktop.spawn(["xprop", "-root", "_NET_CLIENT_LIST_STACKING"]).done).stdout.trim()
+            .endsWith(`0x${Number(id.slice(1)).toString(16)}`),
+      );
+      await desktop.xdotool("mousemove", "--window", id.slice(1), 200, 2, "click", 1);
       await until(`${id} to come to the front`, async () => await desktop.front() === id);
     },
 

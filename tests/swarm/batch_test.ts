@@ -7,7 +7,7 @@ import { ON_DESKTOP } from "../support/desktop.ts";
 
 const statuses = (items) => items.map(({ status }) => status);
 
-Deno.test("e2e: batch runs plans in Chromium", ON_DESKTOP, async (t) => {
+Deno.test("batch runs plans in Chromium", ON_DESKTOP, async (t) => {
   await using scene = await signupScene();
   const { desk, desktop, person, task } = scene;
   const signupsOf = (name) => scene.signups.filter((signup) => signup.task === name);

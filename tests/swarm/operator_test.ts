@@ -20,7 +20,7 @@ async function outcome(process) {
   return { ...JSON.parse(stdout), exit: code };
 }
 
-Deno.test("e2e: while an operator serves, nobody else acts; when it dies, they may again", async () => {
+Deno.test("while an operator serves, nobody else acts; when it dies, they may again", async () => {
   await using desk = testDesk({ config: { humanQuiet: 0, onCall: "allow" } });
   assert.equal((await desk.json(["submit", "-"], piped([ANY_TASK]))).error.code, "no_operator");
   const operator = await startOperator(desk);
@@ -84,7 +84,7 @@ Deno.test("an operator that was stopped does not run a plan whose submitter has 
   assert.ok(!operator.stdout.includes("started"));
 });
 
-Deno.test("e2e: the operator runs submitted plans in Chromium", ON_DESKTOP, async (t) => {
+Deno.test("the operator runs submitted plans in Chromium", ON_DESKTOP, async (t) => {
   await using scene = await signupScene();
   const { desk, task } = scene;
   let operator = await startOperator(desk);

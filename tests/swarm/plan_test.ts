@@ -16,7 +16,7 @@ const task = (fields) => ({ name: "a", url: "http://127.0.0.1/", steps: [READ], 
 const withStep = (step) => ({ tasks: [task({ steps: [READ, step] })] });
 const fromBytes = (bytes) => readPlan("-", { stdin: () => new Blob([bytes]).stream() });
 
-Deno.test("e2e: classify says what needs the foreground and why, and touches nothing", async () => {
+Deno.test("classify says what needs the foreground and why, and touches nothing", async () => {
   await using desk = testDesk();
   const quiet = [READ, { do: "click", target: "Go" }, { do: "type", target: "Pin", text: SECRET }];
   const tasks = [

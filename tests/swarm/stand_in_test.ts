@@ -1,7 +1,7 @@
 // Batches and the operator in this process, on the stand-in Mac, whose clock a test can move.
 import assert from "node:assert/strict";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { peekLock } from "../../src/locks/store.ts";
+import { peekLock } from "../../src/store/store.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
 import { findOperator, saveOperator } from "../../src/swarm/operator_state.ts";
 import { Wire } from "../../src/swarm/wire.ts";

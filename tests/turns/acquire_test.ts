@@ -5,7 +5,7 @@ import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 import { agent, holder, holdingRun, journal, lockFiles, queued } from "../support/turns.ts";
 
-Deno.test("e2e: acquire, status and release hand a turn on, with rising tokens", async () => {
+Deno.test("acquire, status and release hand a turn on, with rising tokens", async () => {
   await using desk = testDesk({ config: { ttl: "10m" } });
   const first = await desk.json(["acquire", "--owner", "a", "--reason", "filling the form"]);
   assert.deepEqual(first, { ok: true, resource: "foreground", owner: "a", token: 1, exit: 0 });
@@ -150,7 +150,7 @@ Deno.test("a resource's files go with its last holder, and its tokens still rise
   assert.ok((await desk.json(["acquire", "db"])).token > token);
 });
 
-Deno.test("e2e: pause refuses new and waiting requests until resume", async () => {
+Deno.test("pause refuses new and waiting requests until resume", async () => {
   await using desk = testDesk({ config: { ttl: "10m" } });
   await desk.run(["acquire", "--owner", "a"]);
   const waiter = desk.start(["acquire", "--owner", "b"]);

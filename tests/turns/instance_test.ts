@@ -11,7 +11,7 @@ async function launch(desk) {
   return copy;
 }
 
-Deno.test("e2e: of simultaneous launches exactly one starts, and the rest report already_running", async () => {
+Deno.test("of simultaneous launches exactly one starts, and the rest report already_running", async () => {
   await using desk = testDesk();
   const copies = Array.from({ length: 8 }, () => desk.start(["instance", "notes", "--json", "--", ...APP]));
   await until("every launch to decide", () => copies.every(({ stdout }) => stdout));

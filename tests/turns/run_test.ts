@@ -8,7 +8,7 @@ import { holder, holdingRun, journal, queued } from "../support/turns.ts";
 
 const host = await openHost();
 
-Deno.test("e2e: run passes on stdin, output, arguments and the exit code, and exports its token", async () => {
+Deno.test("run passes on stdin, output, arguments and the exit code, and exports its token", async () => {
   await using desk = testDesk();
   const script = 'cat; echo "$HOTDESK_TOKEN" "$@" >&2; exit 7';
   const result = await desk.run(["run", "--", "sh", "-c", script, "sh", "--json", "$(id) 'é'"], { stdin: "piped" });
@@ -24,7 +24,7 @@ Deno.test("run names a command that does not exist, and frees the turn", async (
   assert.equal(await holder(desk), undefined);
 });
 
-Deno.test("e2e: 20 runs never overlap and are served in arrival order", async () => {
+Deno.test("20 runs never overlap and are served in arrival order", async () => {
   await using desk = testDesk();
   await desk.run(["acquire", "--owner", "gate", "--ttl", "10m"]);
   const owners = Array.from({ length: 20 }, (_, n) => `agent${n}`);
@@ -145,7 +145,7 @@ Deno.test("run hands a termination signal to its command", async () => {
   assert.equal(await holder(desk), undefined);
 });
 
-Deno.test("e2e: revoke ends a run's command and its children before the next is let in", async () => {
+Deno.test("revoke ends a run's command and its children before the next is let in", async () => {
   await using desk = testDesk();
   const stubborn = 'trap "" TERM; while [ -d "$HOME" ]; do echo a >>log; sleep 0.01; done & echo $!; wait';
   const run = desk.start(["run", "--owner", "a", "--", "sh", "-c", stubborn]);

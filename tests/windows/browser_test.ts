@@ -39,7 +39,7 @@ function everythingIn(folder) {
   }).join("\n");
 }
 
-Deno.test("e2e: an agent works in Chromium from the command line", ON_DESKTOP, async ({ step }) => {
+Deno.test("an agent works in Chromium from the command line", ON_DESKTOP, async ({ step }) => {
   const slow = { isAsked: false, answer: Promise.withResolvers() };
   await using scene = await openScene({ ...PAGES, "/slow": () => (slow.isAsked = true, slow.answer.promise) });
   const { desk, site, ok, refused } = scene;
@@ -132,7 +132,7 @@ Deno.test("e2e: an agent works in Chromium from the command line", ON_DESKTOP, a
     await ok("type", "--target", "Secret", secret, ...inWindow);
     await until("the echo", async () => secret in await scene.refs(window));
     await ok("windows");
-    const state = ["refs", "locks", "suspects"].map((name) => everythingIn(`${desk.home}/${name}`));
+    const state = ["refs", "locks"].map((name) => everythingIn(`${desk.home}/${name}`));
     const files = Array.from(Deno.readDirSync(desk.home)).filter(({ isFile }) => isFile)
       .map(({ name }) => Deno.readTextFileSync(`${desk.home}/${name}`));
     const all = JSON.stringify([outputs, state, files]);

@@ -14,7 +14,7 @@ const SIGNUP = `<title>Sign up</title>
   <button>Join</button>
 </form><p id="outcome">Please sign up</p>`;
 
-Deno.test("e2e: twenty agents submit their own forms while the person types", ON_DESKTOP, async () => {
+Deno.test("twenty agents submit their own forms while the person types", ON_DESKTOP, async () => {
   await using scene = await openScene({ "/signup": SIGNUP });
   const { site } = scene;
   const page = (agent) => `/signup?${agent}`;

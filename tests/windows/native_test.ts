@@ -14,7 +14,7 @@ async function openInputLog(scene) {
   return { process, window, received, count, refs: await scene.refs(window) };
 }
 
-Deno.test("e2e: real input, dialogs and the person, in a native app", ON_DESKTOP, async ({ step }) => {
+Deno.test("real input, dialogs and the person, in a native app", ON_DESKTOP, async ({ step }) => {
   await using scene = await openScene();
   const { desk, desktop, person, ok, refused } = scene;
   const app = await openInputLog(scene);

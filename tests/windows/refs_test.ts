@@ -12,7 +12,7 @@ function stateFolder() {
     bytes: () => files().reduce((sum, name) => sum + Deno.statSync(`${home}/refs/${name}`).size, 0),
     number: (owner, keys, { id = "w1", title = "Page", complete = true, name = "Go" } = {}) =>
       new Refs(home, owner).number({
-        window: { id, title },
+        window: { id, title, process: { pid: 1, started: "1", space: "0" } },
         elements: keys.map((key) => ({ locator: { key: String(key) }, role: "button", name, chrome: false })),
         complete,
       }),

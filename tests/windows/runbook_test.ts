@@ -4,7 +4,7 @@ import { testDesk } from "../support/hotdesk.ts";
 
 const use = (reason, owner = "a", app = "Safari") => ({ kind: "use", owner, app, command: "key", reason });
 
-Deno.test("e2e: runbook puts recurring reasons first, and notes after them", async () => {
+Deno.test("runbook puts recurring reasons first, and notes after them", async () => {
   await using desk = testDesk();
   assert.match((await desk.run(["runbook"])).stdout, /not been needed/);
   for (const entry of [use("Close a modal"), use("close a  modal", "b"), use("close a modal", "a", "Mail")]) {

@@ -1,8 +1,14 @@
 import assert from "node:assert/strict";
 import { ERRORS } from "../../src/base/errors.ts";
+import { DEFAULT_CONFIG } from "../../src/config/config.ts";
+import { openHost } from "../../src/host/open_host.ts";
+import { peekWorld } from "../../src/store/store.ts";
 import { testSite } from "../contract/site.ts";
 import { testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
+
+// tests/released, which is never edited, knows it by this name.
+export { ON_DESKTOP as LINUX_ONLY } from "../support/desktop.ts";
 
 export const ACTIVATE = ["--activate", "--reason", "a test needs real input"];
 
@@ -13,9 +19,14 @@ export async function openScene(pages = {}, config = {}) {
     env: { ...desktop.env, HOTDESK_OWNER: "agent" },
     config: { humanQuiet: "200ms", ...config },
   });
+  const host = await openHost();
   const site = testSite(pages);
   const scene = {
-    ...{ desktop, desk, site, person: await desktop.openPerson() },
+    ...{ desktop, desk, site, host, person: await desktop.openPerson() },
+
+    /** What the desk knows of the screen and the person. */
+    world: () => peekWorld({ home: desk.home, host, config: DEFAULT_CONFIG }),
+    keeper: () => scene.world().focus.keeper?.process.pid,
 
     /** Runs a command that must succeed, and returns its JSON. */
     async ok(...args) {

@@ -34,7 +34,7 @@ Deno.test("bad usage is named before the desktop is touched", async () => {
   failedWith("too_large", await desk.json(["type", 1, "--stdin"], { stdin: "x".repeat(30_000) }));
 });
 
-Deno.test("e2e: without a desktop, window commands say so", ON_DESKTOP, async () => {
+Deno.test("without a desktop, window commands say so", ON_DESKTOP, async () => {
   await using desk = testDesk();
   for (const args of [["windows"], ["window", "open"], ["click", 1]]) {
     failedWith("no_gui_session", await desk.json(args));

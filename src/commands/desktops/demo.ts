@@ -9,11 +9,11 @@ export const demo = defineCommand({
   input: z.strictObject({}),
   reach: "manages",
   toleratesBadConfig: true,
-  run: (_input, { desk, signal, terminal }) =>
-    runDemo(desk.host, signal, (line) => terminal?.json ? terminal.warn(line) : terminal?.print(line)),
+  run: (_input, { terminal, ...op }) =>
+    runDemo(op, (line) => terminal?.json ? terminal.warn(line) : terminal?.print(line)),
   render: ({ problems }) =>
     problems.length > 0
       ? problems.map((problem) => `FAILED: ${problem}`).join("\n")
-      : "With hotdesk, every keystroke reached its own window. To set up your own agents: hotdesk setup",
+      : "With hotdesk, no agent typed into another's window, and the person won. To set up your own agents: hotdesk setup",
   exitCode: ({ problems }) => problems.length > 0 ? EXIT.failed : EXIT.done,
 });

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { EXIT, type Failure, HotdeskError } from "../../base/errors.ts";
 import { about } from "../../base/schema.ts";
-import type { Check } from "../../desktop/desktop.ts";
+import type { Check } from "../../desktop/content.ts";
 import { describeSystem, runChecks } from "../../doctor/checks.ts";
 import { renderChecks, withoutHome } from "../../doctor/report.ts";
 import { runSelfTest } from "../../doctor/self_test.ts";
@@ -26,11 +26,12 @@ export const doctor = defineCommand({
   reach: "manages",
   toleratesBadConfig: true,
 
-  async run({ selfTest }, { desk, signal, terminal }): Promise<Diagnosis> {
-    let checks = await runChecks(desk);
+  async run({ selfTest }, context): Promise<Diagnosis> {
+    const { desk, terminal } = context;
+    let checks = await runChecks(context);
     if (selfTest) {
       if (terminal?.interactive) terminal.warn("A browser window will open. Leave the keyboard and mouse alone.");
-      const all = [describeSystem(), ...checks, ...await runSelfTest(desk, signal)];
+      const all = [describeSystem(), ...checks, ...await runSelfTest(context)];
       checks = all.map((check) => withoutHome(check, desk.env.get("HOME")));
     }
     const failed = checks.filter(({ status }) => status === "fail").map(({ name }) => name);

@@ -4,7 +4,7 @@ import { ownCommand } from "../../base/program.ts";
 import { about } from "../../base/schema.ts";
 import { type Client as ClientName, CLIENTS } from "../../config/gates.ts";
 import { loadConfig } from "../../config/load.ts";
-import type { Check } from "../../desktop/desktop.ts";
+import type { Check } from "../../desktop/content.ts";
 import { runChecks } from "../../doctor/checks.ts";
 import { renderChecks } from "../../doctor/report.ts";
 import { type Client, describeClient, findClients } from "../../setup/clients.ts";
@@ -44,7 +44,8 @@ export const setup = defineCommand({
   reach: "manages",
   toleratesBadConfig: true,
 
-  async run({ clients: names, mcp, remove, dryRun }, { desk }): Promise<Outcome> {
+  async run({ clients: names, mcp, remove, dryRun }, context): Promise<Outcome> {
+    const { desk } = context;
     // Removal must work while the config is broken.
     const options = remove ? undefined : { program: ownCommand(), config: await loadConfig(desk.home), mcp };
     // Every file is planned before any is written, so that one bad file changes nothing.
@@ -57,7 +58,7 @@ export const setup = defineCommand({
       changes: edits.map((edit) => ({ path: edit.path, parts: edit.parts, backup: backupPath(edit) })),
       hooks: dryRun && options ? hookEntries(client, options) : undefined,
     }));
-    return { removed: remove, dryRun, clients, checks: remove || dryRun ? [] : await runChecks(desk) };
+    return { removed: remove, dryRun, clients, checks: remove || dryRun ? [] : await runChecks(context) };
   },
 
   render({ removed, dryRun, clients, checks }: Outcome): string {

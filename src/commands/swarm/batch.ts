@@ -7,8 +7,7 @@ import { requireActivate } from "../../swarm/classify.ts";
 import { badPlan, parsePlan, placeOf, type Plan } from "../../swarm/plan.ts";
 import * as submitting from "../../swarm/submit.ts";
 import { type Command, type Context, defineCommand } from "../command.ts";
-import type { Steps } from "./mod.ts";
-import { planField, writtenPlan } from "./plan_input.ts";
+import { planField, type Steps, writtenPlan } from "./plan_input.ts";
 import { exitCodeOf, renderProgress, renderReport, toReport } from "./report.ts";
 
 const DEFAULT_JOBS = 8;
@@ -28,9 +27,10 @@ export function batch(steps: Steps): Command<unknown> {
     reach: "background",
     offeredTo: ["mcp"],
     async run({ plan, jobs }, context) {
-      const { desk, caller, signal, terminal } = context;
+      const { terminal, ...withoutTerminal } = context;
+      const { signal } = context;
       const written = await writtenPlan(plan, context);
-      const result = await runBatch({ desk, caller, signal }, runnable(written, steps, context), {
+      const result = await runBatch(withoutTerminal, runnable(written, steps, context), {
         jobs,
         onProgress: (progress) => terminal?.redraw(renderProgress(progress)),
       });

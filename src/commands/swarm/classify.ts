@@ -3,8 +3,7 @@ import { oneLine } from "../../base/text.ts";
 import { classifyTask, type TaskVerdict } from "../../swarm/classify.ts";
 import { parsePlan } from "../../swarm/plan.ts";
 import { type Command, defineCommand } from "../command.ts";
-import type { Steps } from "./mod.ts";
-import { planField, writtenPlan } from "./plan_input.ts";
+import { planField, type Steps, writtenPlan } from "./plan_input.ts";
 
 export function classify(steps: Steps): Command<unknown> {
   return defineCommand({

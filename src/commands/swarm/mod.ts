@@ -1,8 +1,6 @@
-import type { Command, CommandLoaders } from "../command.ts";
+import type { CommandLoaders } from "../command.ts";
 import { windowCommands } from "../windows/mod.ts";
-
-/** The commands that can be a plan's steps. */
-export type Steps = ReadonlyMap<string, Command<unknown>>;
+import type { Steps } from "./plan_input.ts";
 
 export async function loadSteps(): Promise<Steps> {
   const loading = Object.entries(windowCommands).map(async ([name, load]) => [name, await load()] as const);

@@ -5,7 +5,7 @@ import { shortOwner } from "../../presence/caller.ts";
 import * as operator from "../../swarm/operator.ts";
 import { findOperator } from "../../swarm/operator_state.ts";
 import { type Command, defineCommand } from "../command.ts";
-import type { Steps } from "./mod.ts";
+import type { Steps } from "./plan_input.ts";
 
 export function serve(commands: Steps): Command<unknown> {
   return defineCommand({

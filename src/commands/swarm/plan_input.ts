@@ -1,7 +1,10 @@
 import * as z from "zod/mini";
 import { about } from "../../base/schema.ts";
 import { readPlan } from "../../swarm/plan_source.ts";
-import type { Context } from "../command.ts";
+import type { Command, Context } from "../command.ts";
+
+/** The commands that can be a plan's steps. */
+export type Steps = ReadonlyMap<string, Command<unknown>>;
 
 export const planField = about(
   'A file, `-` for stdin, or the plan itself: {"tasks":[{"name":"a","url":"…","steps":[{"do":"click","target":"Go"}]}]}',

@@ -4,7 +4,7 @@ import { ERRORS, EXIT, type Failure, HotdeskError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import type { BatchResult, Progress } from "../../swarm/batch.ts";
 import type { Status, StepResult, TaskResult } from "../../swarm/task.ts";
-import type { Steps } from "./mod.ts";
+import type { Steps } from "./plan_input.ts";
 
 /** With any task not done, it is a failure object too. */
 export type Report = BatchResult & Partial<Failure>;

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { about, duration } from "../../base/schema.ts";
 import { oneLine } from "../../base/text.ts";
-import { type Identity, sameOwner } from "../../locks/lock.ts";
-import { release as releaseTurn } from "../../locks/rules.ts";
-import { peekLock } from "../../locks/store.ts";
+import { type Identity, sameOwner } from "../../rules/lock.ts";
+import { release as releaseTurn } from "../../rules/turns.ts";
+import { peekLock } from "../../store/store.ts";
 import { shortOwner } from "../../presence/caller.ts";
-import { focusReturned, releaseAll, windDown } from "../../turns/end_turn.ts";
+import { releaseAll, windDown } from "../../turns/end_turn.ts";
+import { focusReturned } from "../../turns/restore.ts";
 import { takeTurn } from "../../turns/take_turn.ts";
 import { defineCommand } from "../command.ts";
 import { livingProcess, pidSchema, policyFor, reasonField, resourceField, waitField } from "./shared.ts";
@@ -53,7 +54,7 @@ export const release = defineCommand({
     const released = all
       ? await releaseAll(context, isMine)
       : await windDown(context, resource, (lock, world) => releaseTurn(lock, world, isMine) ? [resource] : []);
-    for (const name of released) await focusReturned(context.desk, name);
+    if (released.length > 0) await focusReturned(context);
     return { owner: context.caller.owner, released };
   },
   render: ({ owner, released }) =>

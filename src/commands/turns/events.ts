@@ -6,7 +6,7 @@ import { oneLine } from "../../base/text.ts";
 import type { JournalEntry } from "../../journal/event.ts";
 import { followJournal, readJournal } from "../../journal/read.ts";
 import { drawTimeline } from "../../journal/timeline.ts";
-import { sweepLocks } from "../../locks/store.ts";
+import { sweepLocks } from "../../store/store.ts";
 import { shortOwner } from "../../presence/caller.ts";
 import { defineCommand } from "../command.ts";
 

@@ -14,16 +14,16 @@ export const focus = defineCommand({
   positionals: ["action"],
   reach: "manages",
   async run({ action }, context) {
-    const seat = await context.desk.seat();
-    if (!seat) {
+    const screen = await context.desk.screen(context);
+    if (!screen) {
       throw new HotdeskError("no_gui_session", "this process has no desktop", {
         hint: "Run it in a desktop session: on Linux with DISPLAY set, on macOS from a terminal or a LaunchAgent",
       });
     }
     const actions = {
-      show: () => seat.front(),
+      show: () => screen.front(),
       save: () => saveFocus(context),
-      restore: () => restoreFocus(context, seat),
+      restore: () => restoreFocus(context, screen),
     };
     const window = await actions[action]();
     return { action, window: window?.id ?? null, app: window?.app, pid: window?.pid };

@@ -20,7 +20,7 @@ export const run = defineCommand({
   async run({ resource, wait, command, reason = command[0].split("/").at(-1) }, context) {
     using held = holdCommand(context.desk.host, command, { HOTDESK_RESOURCE: resource });
     const turn = { resource, reason, policy: policyFor(resource), waitMs: wait, command: held.id };
-    return { exitCode: await withCall(context, turn, ({ token }) => held.run(context.signal, token)) };
+    return { exitCode: await withCall(context, turn, (_, { token }) => held.run(context.signal, token)) };
   },
   render: () => "",
   exitCode: ({ exitCode }) => exitCode,

@@ -28,7 +28,7 @@ export const discover = defineCommand({
   async run({ dump, ...query }, context): Promise<elements.Discovered | { window: string; scene: unknown }> {
     if (!dump) return await elements.discover(context, query);
     const window = await findWindow(context, query);
-    return { window: window.id, scene: await (await context.desk.desktop()).dump(window) };
+    return { window: window.id, scene: await (await context.desk.content(context)).dump(window) };
   },
   render: (output) => "scene" in output ? JSON.stringify(output.scene, undefined, 1) : renderElements(output),
 });

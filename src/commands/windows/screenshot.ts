@@ -22,7 +22,7 @@ export const screenshot = defineCommand({
       throw new HotdeskError("usage", "FILE is required", { hint: "Or add --json, to get the image as base64" });
     }
     const window = await findWindow(context, choice);
-    const png = await (await context.desk.desktop()).screenshot(window);
+    const png = await (await context.desk.content(context)).screenshot(window);
     if (file === undefined) return { window: window.id, png: Buffer.from(png).toString("base64") };
     await Deno.writeFile(file, png, { mode: 0o600 }).catch((error) => {
       throw new HotdeskError("failed", `cannot save the screenshot: ${error.message}`, {

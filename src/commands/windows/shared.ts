@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import type { ActionResult } from "../../automation/actions.ts";
+import type { ActionResult } from "../../automation/action_loop.ts";
 import type { Activation } from "../../automation/foreground.ts";
+import type { PageState } from "../../automation/pages.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { about, name } from "../../base/schema.ts";
 import { quote } from "../../base/text.ts";
-import type { PageState } from "../../desktop/desktop.ts";
 import { waitField } from "../turns/shared.ts";
 
 const MAX_URL_LENGTH = 8000;
@@ -99,7 +99,7 @@ const PAGE_NOTES: Record<PageState, string> = {
 
 export function renderAction({ via, effect, page, opened = [] }: ActionResult): string {
   const popUps = opened.map(({ id, title, leased }) =>
-    `opened ${id} ${quote(title)}${leased ? "" : " (not leased: another agent may have opened it)"}`
+    `opened ${id} ${quote(title)}${leased ? "" : " (not leased: the person or another agent may have opened it)"}`
   );
   return [`${effect} (${via})${page ? PAGE_NOTES[page] : ""}`, ...popUps].join("\n");
 }

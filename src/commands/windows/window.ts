@@ -1,7 +1,10 @@
 import * as z from "zod/mini";
 import * as actions from "../../automation/actions.ts";
-import { inWindow, openWindow, releaseWindow } from "../../automation/leasing.ts";
+import { inWindow, releaseWindow } from "../../automation/leasing.ts";
+import { openWindow } from "../../automation/opening.ts";
+import { coverTabsOf } from "../../automation/tabs.ts";
 import { chosenId, findWindow } from "../../automation/windows.ts";
+import { dropped } from "../../base/operation.ts";
 import { about, name } from "../../base/schema.ts";
 import { defineCommand } from "../command.ts";
 import { reasonField, waitField } from "../turns/shared.ts";
@@ -33,7 +36,10 @@ export const lease = defineCommand({
   offeredTo: ["mcp"],
   async run({ reason, ...choice }, context) {
     const window = await findWindow(context, choice);
-    const token = await inWindow(context, window, { named: true, reason }, ({ token }) => Promise.resolve(token));
+    const token = await inWindow(context, window, { named: true, reason }, async (leased, { token }) => {
+      await coverTabsOf(leased, window, "all").catch(dropped(leased, "reading the tabs"));
+      return token;
+    });
     return { window: window.id, owner: context.caller.owner, token };
   },
   render: ({ window }) => `leased ${window}`,

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { type ListedWindow, listWindows } from "../../automation/windows.ts";
 import { about, name } from "../../base/schema.ts";
 import { oneLine, quote } from "../../base/text.ts";
-import type { Tab } from "../../desktop/desktop.ts";
+import type { Tab } from "../../desktop/content.ts";
 import { shortOwner } from "../../presence/caller.ts";
 import { defineCommand } from "../command.ts";
 

@@ -1,24 +1,24 @@
-// Background actions. An app's "success" proves nothing, since WebKit only queues them, so effects are read back.
+// Background actions. An app's "success" proves nothing, since WebKit only queues them, so the caller reads back.
 import { type AxElement, type AxStatus, elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { fold, quote } from "../../base/text.ts";
-import { delay, poll } from "../../base/waiting.ts";
-import type { ActOptions, Effect, Rect } from "../desktop.ts";
-import { findAxWindow } from "./ax_windows.ts";
-import type { Control } from "./elements.ts";
-import { missingGrant, requireAccess } from "./grants.ts";
+import { poll } from "../../base/waiting.ts";
+import type { Sent } from "../content.ts";
+import type { Rect } from "../input.ts";
+import { type Control, describe } from "./elements.ts";
+import { missingGrant } from "./grants.ts";
 import { isChromium } from "./outline.ts";
 import { isListOption, labelOf, valueOf } from "./roles.ts";
 import type { Node, Tree } from "./tree.ts";
 import { frameOf } from "./window_list.ts";
 
-const EFFECT_MS = 1500;
+const FOCUS_MS = 1500;
 /** A page that rejects a value puts its own back within a few frames. */
 const REVERT_MS = 50;
 const MAX_CANDIDATES = 20;
 
-export async function press(tree: Tree, control: Control, { fence }: ActOptions): Promise<void> {
-  const { session } = tree;
+export async function press(tree: Tree, control: Control): Promise<Sent> {
+  const { session, mac: { op: { fence } } } = tree;
   const { node, role } = control;
   if (await opensNativeMenu(tree, control)) throw needsForeground("an open menu would take the person's keyboard");
   await fence();
@@ -30,6 +30,7 @@ export async function press(tree: Tree, control: Control, { fence }: ActOptions)
     status = await session.set(node.element, "AXSelected", true);
   }
   accept(tree, status, "the app offers no way to press it in the background");
+  return {};
 }
 
 /** A page's own menu buttons open nothing native. A `<select>` has the same role, and its value may be blank too. */
@@ -39,18 +40,18 @@ async function opensNativeMenu(tree: Tree, { node, page }: Control): Promise<boo
   return !await tree.attribute(node.element, "AXHasPopup");
 }
 
-export async function setText(tree: Tree, control: Control, text: string, { fence }: ActOptions): Promise<Effect> {
-  const { session } = tree;
-  const { node: { element, attributes }, role, page } = control;
+export async function setText(tree: Tree, control: Control, text: string): Promise<Sent> {
+  const { session, mac: { op } } = tree;
+  const { node: { element, attributes }, page } = control;
   const unsettable = "the app does not let this value be set in the background";
   if (!await tree.ask(() => session.isSettable(element, "AXValue"))) throw needsForeground(unsettable);
 
   // WebKit writes at the page's selection, which may be in another field. A native field tells its app of a
   // change only while it is being edited. Chromium needs neither, and may raise its window to show the focus.
   if (!page || !isChromium(page)) {
-    await fence();
+    await op.fence();
     await session.set(element, "AXFocused", true);
-    if (page && await confirm(() => tree.attribute(element, "AXFocused")) !== "confirmed") {
+    if (page && !await poll(() => tree.attribute(element, "AXFocused"), { timeoutMs: FOCUS_MS, op })) {
       throw needsForeground("the field did not take the focus, so the text could have gone to another");
     }
   }
@@ -58,21 +59,16 @@ export async function setText(tree: Tree, control: Control, text: string, { fenc
   const number = text.trim() && Number.isFinite(+text) ? +text : undefined;
   // Chromium gives a number field's value as a number, but takes a number for a range of text.
   const takesNumber = typeof attributes.AXValue === "number" && !(page && isChromium(page));
-  await fence();
+  await op.fence();
   accept(tree, await session.set(element, "AXValue", takesNumber ? number ?? text : text), unsettable);
-  // A password reads back as bullets. Electron echoes a value whether or not its page has seen it.
-  if (role === "password" || (page && isChromium(page) && !tree.browser)) return "unverified";
-  const holds = async (): Promise<boolean> => {
-    const value = await tree.attribute(element, "AXValue");
-    return value === (typeof value === "number" ? number : text);
-  };
-  return await confirm(async () => await holds() && await delay(REVERT_MS).then(holds));
+  // Electron echoes a value whether or not its page has seen it.
+  return { echoMs: page && isChromium(page) && !tree.browser ? Infinity : REVERT_MS };
 }
 
-export async function select(tree: Tree, control: Control, label: string, options: ActOptions): Promise<Effect> {
+export async function select(tree: Tree, control: Control, label: string): Promise<Sent> {
   const { node } = control;
   // A combo box is a field with suggestions.
-  if (node.role === "AXComboBox") return await setText(tree, control, label, options);
+  if (node.role === "AXComboBox") return { ...await setText(tree, control, label), option: { label } };
   const choices = await choicesIn(tree, node);
   const choice = choices.find((choice) => labelOf(choice) === label) ??
     choices.find((choice) => fold(labelOf(choice)) === fold(label));
@@ -86,12 +82,10 @@ export async function select(tree: Tree, control: Control, label: string, option
   if (choice.attributes.AXEnabled === false) {
     throw new HotdeskError("element_disabled", `the option ${quote(labelOf(choice))} is disabled`);
   }
-  await press(tree, { ...control, node: choice, role: "option" }, options);
-  return await confirm(async () =>
-    control.role === "listbox"
-      ? await tree.attribute(choice.element, "AXSelected")
-      : await tree.attribute(node.element, "AXValue") === labelOf(choice)
-  );
+  const option: Control = { ...control, node: choice, role: "option" };
+  const { locator } = await describe(tree, option);
+  await press(tree, option);
+  return { option: { label: labelOf(choice), locator: control.role === "listbox" ? locator : undefined } };
 }
 
 async function choicesIn(tree: Tree, { element, role }: Node): Promise<Node[]> {
@@ -112,15 +106,15 @@ function noSuchOption(label: string, choices: Node[]): HotdeskError {
 }
 
 /** Most native controls cannot scroll to themselves. They are then in view already, or the effect is unverified. */
-export async function scrollIntoView(tree: Tree, { node }: Control, { fence }: ActOptions): Promise<Effect> {
-  await fence();
-  const status = await tree.session.perform(node.element, "AXScrollToVisible");
-  const isInView = async (): Promise<boolean> => {
-    const [inner, outer] = [await boundsOf(tree, node.element), await boundsOf(tree, tree.root)];
-    return inner.x < outer.x + outer.width && outer.x < inner.x + inner.width &&
-      inner.y < outer.y + outer.height && outer.y < inner.y + inner.height;
-  };
-  return await confirm(isInView, status === "done" ? EFFECT_MS : 0);
+export async function scrollIntoView(tree: Tree, { node }: Control): Promise<Sent> {
+  await tree.mac.op.fence();
+  return await tree.session.perform(node.element, "AXScrollToVisible") === "done" ? {} : { lagMs: 0 };
+}
+
+export async function isInView(tree: Tree, { node }: Control): Promise<boolean> {
+  const [inner, outer] = [await boundsOf(tree, node.element), await boundsOf(tree, tree.root)];
+  return inner.x < outer.x + outer.width && outer.x < inner.x + inner.width &&
+    inner.y < outer.y + outer.height && outer.y < inner.y + inner.height;
 }
 
 export async function boundsOf(tree: Tree, element: AxElement): Promise<Rect> {
@@ -129,7 +123,7 @@ export async function boundsOf(tree: Tree, element: AxElement): Promise<Rect> {
   return frame;
 }
 
-export async function closeWindow(tree: Tree, { fence }: ActOptions): Promise<Effect> {
+export async function closeWindow(tree: Tree): Promise<Sent> {
   const { mac, session, root, window } = tree;
   const { AXCloseButton, AXCancelButton } = await tree.ask(() =>
     session.attributes(root, ["AXCloseButton", "AXCancelButton"])
@@ -138,14 +132,9 @@ export async function closeWindow(tree: Tree, { fence }: ActOptions): Promise<Ef
   if (!button) {
     throw new HotdeskError("unsupported", `${window.id} has no close button`, { hint: "Click one of its own buttons" });
   }
-  await fence();
+  await mac.op.fence();
   accept(tree, await session.perform(button, "AXPress"), "the window's close button cannot be pressed");
-  return await confirm(async () => {
-    const found = await tree.ask(() => findAxWindow(session, window));
-    // Behind the lock screen, every window looks closed.
-    requireAccess(mac);
-    return !found;
-  });
+  return {};
 }
 
 /**
@@ -161,9 +150,4 @@ function accept({ mac }: Tree, status: AxStatus, whyUnsupported: string): void {
   }
   if (status === "unsupported") throw needsForeground(whyUnsupported);
   if (status === "denied") throw missingGrant(mac, "Accessibility");
-}
-
-/** Never throws, because the action has been sent. */
-async function confirm(probe: () => Promise<unknown>, timeoutMs = EFFECT_MS): Promise<Effect> {
-  return await poll(probe, { timeoutMs }).catch(() => false) ? "confirmed" : "unverified";
 }

@@ -3,7 +3,7 @@ import { requestActivation } from "../../../ffi/darwin/app_kit.ts";
 import type { Libraries } from "../../../ffi/darwin/libraries.ts";
 import * as windowServer from "../../../ffi/darwin/window_server.ts";
 import { poll } from "../../base/waiting.ts";
-import type { WindowId } from "../seat.ts";
+import type { WindowId } from "../screen.ts";
 import { type AxWindow, findAxWindow, windowId } from "./ax_windows.ts";
 import { type Focus, readFocus } from "./focus.ts";
 

@@ -6,7 +6,7 @@ import {
   elementsIn,
 } from "../../../ffi/darwin/accessibility.ts";
 import type { Surface } from "../../../ffi/darwin/window_server.ts";
-import type { WindowId } from "../seat.ts";
+import { type AppWindow, type DriverContext, processOf, type WindowId } from "../screen.ts";
 
 /** A window or sheet that its app shows to the accessibility API, which it does only for the current Space. */
 export interface AxWindow {
@@ -18,6 +18,10 @@ export interface AxWindow {
 
 export const windowId = (number: number): WindowId => `w${number}`;
 export const windowNumber = (id: WindowId): number => Number(id.slice(1));
+
+export function appWindowOf({ host }: DriverContext, { number, pid, app }: Surface): AppWindow {
+  return { id: windowId(number), pid, app, process: processOf(host, pid) };
+}
 
 /** Apps also own invisible windows, and slivers such as a status bubble or the toolbar of a full-screen window. */
 export function isSubstantial({ alpha, frame }: Surface): boolean {

@@ -1,7 +1,7 @@
 import { isTrusted } from "../../../ffi/darwin/accessibility.ts";
 import { isSecureInputOn } from "../../../ffi/darwin/keyboard.ts";
 import { mayRecordScreen } from "../../../ffi/darwin/window_server.ts";
-import type { Check } from "../desktop.ts";
+import type { Check } from "../content.ts";
 import { BROWSERS, findRunning, type RunningBrowser } from "./browsers.ts";
 import { type Grant, grantee, howToGrant } from "./grants.ts";
 import { SECURE_INPUT_HINT } from "./input.ts";

@@ -2,7 +2,7 @@
 import type { AxElement } from "../../../ffi/darwin/accessibility.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { fileKey } from "../../base/files.ts";
-import type { Element, ElementList, ElementQuery, Locator, Role } from "../desktop.ts";
+import type { Element, ElementList, ElementQuery, Locator, Role } from "../content.ts";
 import { isPage, outline, plainOutline, searchPage, urlOf } from "./outline.ts";
 import { holdsItsValue, nameOf, roleOf, statesOf, valueOf } from "./roles.ts";
 import type { Node, Tree, Visit } from "./tree.ts";

@@ -5,7 +5,8 @@ import { isSecureInputOn, type KeyPosition, keyPositions } from "../../../ffi/da
 import { surfaces } from "../../../ffi/darwin/window_server.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { delay } from "../../base/waiting.ts";
-import type { ActOptions, Input, KeyCombo, Modifier, Point, Window } from "../desktop.ts";
+import type { Input, KeyCombo, Modifier, Point } from "../input.ts";
+import type { AppWindow } from "../screen.ts";
 import { windowId } from "./ax_windows.ts";
 import { requireAccess } from "./grants.ts";
 import type { Mac } from "./mac.ts";
@@ -68,7 +69,7 @@ export class DarwinInput implements Input {
    * The window server also lists overlays that let clicks through, and a hit test may name a helper of the window's
    * own app, so the two have to agree.
    */
-  async coveringApp(window: Window, { x, y }: Point): Promise<string | undefined> {
+  async coveringApp(window: Pick<AppWindow, "id" | "pid">, { x, y }: Point): Promise<string | undefined> {
     const shown = surfaces(this.#mac.libraries, "onScreen");
     const ownLayer = shown.find(({ number }) => windowId(number) === window.id)?.layer ?? 0;
     const above = shown.filter(({ pid, layer, frame }) =>
@@ -84,23 +85,29 @@ export class DarwinInput implements Input {
   async setButton(down: boolean): Promise<void> {
     if (down === this.#isButtonDown) return;
     if (down) requireAccess(this.#mac);
+    this.#announce(down ? C.kCGEventLeftMouseDown : C.kCGEventLeftMouseUp);
     postMouse(this.#mac.libraries, down ? "down" : "up", await this.pointer());
     this.#isButtonDown = down;
     await delay(KEY_GAP_MS);
   }
 
   async pressKeys(combo: KeyCombo): Promise<void> {
+    await this.#mac.op.fence();
     this.#requireKeyboard();
     await this.#strike(this.#strokeFor(combo));
   }
 
-  async typeText(text: string, { fence }: ActOptions): Promise<void> {
+  async typeText(text: string): Promise<void> {
     const layout = keyPositions(this.#mac.libraries, { layout: "current", command: false });
     for (const piece of piecesOf(text.replace(/\r\n?/g, "\n"))) {
-      await fence();
+      await this.#mac.op.fence();
       this.#requireKeyboard();
       for (const stroke of strokesFor(piece, layout)) await this.#strike(stroke);
     }
+  }
+
+  #announce(type: number): void {
+    for (const listener of this.#mac.onPost) listener(type);
   }
 
   #requireKeyboard(): void {
@@ -132,6 +139,8 @@ export class DarwinInput implements Input {
     const { libraries } = this.#mac;
     const held = modifiers.map((modifier) => MODIFIERS[modifier]);
     let flags = 0;
+    held.forEach(() => this.#announce(C.kCGEventFlagsChanged));
+    this.#announce(C.kCGEventKeyDown);
     for (const { keycode, flag } of held) postKey(libraries, { keycode, down: true, flags: flags |= flag });
     postKey(libraries, { keycode, down: true, flags, text });
     postKey(libraries, { keycode, down: false, flags, text });

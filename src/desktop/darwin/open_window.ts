@@ -1,25 +1,29 @@
 import { type AxElement, AxSession, elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import { kAXMenuItemModifierShift } from "../../../ffi/darwin/constants.ts";
 import { HotdeskError } from "../../base/errors.ts";
+import { dropped, toTheEnd } from "../../base/operation.ts";
 import { oneLine } from "../../base/text.ts";
 import { poll } from "../../base/waiting.ts";
-import type { OpenOptions, Window } from "../desktop.ts";
+import type { OpenOptions } from "../content.ts";
+import type { Window } from "../screen.ts";
 import { closeWindow } from "./actions.ts";
 import { activateApp } from "./activation.ts";
 import { windowNumber } from "./ax_windows.ts";
 import { type Browser, browserNamed, BROWSERS, findRunning, type RunningBrowser } from "./browsers.ts";
 import { requireAccess } from "./grants.ts";
-import { type Mac, runProgram } from "./mac.ts";
-import { asBrowserWindow, beginLoad, type BrowserWindow } from "./navigate.ts";
+import { type ListedWindow, type Mac, runProgram } from "./mac.ts";
+import { type PairedWindow, pairWindow } from "./navigate.ts";
 import { PROMPT_MS, scriptBrowser } from "./scripting.ts";
 import { knownPairs, sameFrame } from "./tabs.ts";
 import { withTree } from "./tree.ts";
-import type { ListedWindow, WindowList } from "./window_list.ts";
+import type { WindowList } from "./window_list.ts";
 
 const LAUNCH_MS = 20_000;
 /** How long a browser that has just started gets to restore its own windows, so that none is taken for the new one. */
 const RESTORE_MS = 2000;
-const APPEAR_MS = 5000;
+/** The caller may take some seconds to tell the new window from one of the person's. */
+const APPEAR_MS = 8000;
+const CLOSE_MS = 1500;
 /** A tiling window manager moves a new window at once, and its frame then never matches. */
 const MATCH_MS = 1000;
 const SHORTCUT = ["AXMenuItemCmdChar", "AXMenuItemCmdModifiers"] as const;
@@ -29,17 +33,20 @@ export async function openWindow(mac: Mac, list: WindowList, options: OpenOption
   requireAccess(mac);
   const chosen = options.app === undefined ? BROWSERS[0] : browserNamed(options.app);
   const browser = findRunning(mac, chosen) ?? await launch(mac, list, chosen);
-  const opened = await createWindow(mac, list, browser, options.private);
-  await beginLoad(mac, opened, options.url).catch((error) => abandon(mac, opened.window, error));
-  // It may have the page's title by now.
-  const now = (await list.of(browser.pid)).find(({ window }) => window.id === opened.window.id);
-  return (now ?? opened).window;
+  const { window, scriptId } = await createWindow(mac, list, browser, options);
+  await scriptBrowser(mac, browser, { verb: "navigate", id: scriptId, url: options.url })
+    .catch((error) => abandon(mac, list, window, error));
+  return window;
 }
 
 /** The caller is about to get an error rather than the window, so nobody else would close it. */
-async function abandon(mac: Mac, window: Window, error: unknown): Promise<never> {
-  const closing = withTree(mac, window, (tree) => closeWindow(tree, { fence: () => Promise.resolve() }));
-  if (await closing.catch(() => "unverified") === "confirmed") throw error;
+async function abandon(mac: Mac, list: WindowList, window: Window, error: unknown): Promise<never> {
+  const isGone = async (): Promise<boolean> =>
+    (await list.of(window.pid)).every((open) => open.window.id !== window.id);
+  const closing = withTree({ ...mac, op: toTheEnd(mac.op) }, window, closeWindow).then(() =>
+    poll(isGone, { timeoutMs: CLOSE_MS })
+  );
+  if (await closing.catch(dropped(mac.op, "closing the new window"))) throw error;
   const { code, message, hint } = HotdeskError.from(error);
   const details = { window: window.id };
   throw new HotdeskError(code, `${message}, and its new window ${window.id} may still be open`, { hint, details });
@@ -48,7 +55,7 @@ async function abandon(mac: Mac, window: Window, error: unknown): Promise<never>
 async function launch(mac: Mac, list: WindowList, browser: Browser): Promise<RunningBrowser> {
   // Without -n, a copy that a test tool has started would be taken as already open. -g keeps it in the background.
   const flags = browser.dialect === "chrome" ? ["-g", "-n"] : ["-g"];
-  const { success, stderr } = await runProgram(mac.programs.open, [...flags, "-b", browser.bundleId], LAUNCH_MS);
+  const { success, stderr } = await runProgram(mac, mac.programs.open, [...flags, "-b", browser.bundleId], LAUNCH_MS);
   const running = success && await poll(() => findRunning(mac, browser), { timeoutMs: LAUNCH_MS, intervalMs: 100 });
   if (!running) {
     throw new HotdeskError("no_such_app", `${browser.name} did not start: ${oneLine(stderr, 200)}`, {
@@ -64,39 +71,43 @@ async function createWindow(
   mac: Mac,
   list: WindowList,
   browser: RunningBrowser,
-  isPrivate: boolean,
-): Promise<BrowserWindow> {
+  { private: isPrivate, pick }: OpenOptions,
+): Promise<PairedWindow> {
   const pairs = knownPairs(mac, browser);
   using _lock = await pairs.lock(PROMPT_MS);
   const before = (await list.of(browser.pid)).map(({ window }) => window.id);
   const newOnes = async (): Promise<ListedWindow[]> =>
     (await list.of(browser.pid)).filter(({ window }) => !window.parent && !before.includes(window.id));
 
-  let opened: BrowserWindow;
+  // Nothing says which it is, and the person may have opened one too.
+  async function pickNew(): Promise<Window> {
+    const picked = await poll(async () => {
+      const windows = (await newOnes()).map(({ window }) => window);
+      return windows.length > 0 && (pick ? await pick(windows) : windows.length === 1 && windows[0]);
+    }, { timeoutMs: APPEAR_MS, op: mac.op });
+    if (!picked) throw notOpened(browser);
+    return picked;
+  }
+
+  let opened: PairedWindow;
   if (isPrivate && browser.dialect === "safari") {
     // A refused permission should come before the window, not leave it behind.
     await scriptBrowser(mac, browser, { verb: "list", ids: [] });
     await pressNewPrivateWindow(mac, browser);
-    const window = await theOnly(browser, newOnes);
-    opened = await asBrowserWindow(mac, list, window).catch((error) => abandon(mac, window, error));
+    const window = await pickNew();
+    opened = await pairWindow(mac, list, window).catch((error) => abandon(mac, list, window, error));
   } else {
     const [made] = await scriptBrowser(mac, browser, { verb: "open", incognito: isPrivate });
     if (!made) throw notOpened(browser);
     const isMade = ({ window, frame }: ListedWindow): boolean =>
       windowNumber(window.id) === made.id || sameFrame(frame, made.frame);
     const matched = await poll(async () => (await newOnes()).find(isMade), { timeoutMs: MATCH_MS });
-    opened = { browser, window: matched?.window ?? await theOnly(browser, newOnes), scriptId: made.id };
+    opened = { browser, window: matched?.window ?? await pickNew(), scriptId: made.id };
   }
 
   const stillOpen = Object.entries(pairs.read() ?? {}).filter(([id]) => before.includes(id));
   pairs.write({ ...Object.fromEntries(stillOpen), [opened.window.id]: opened.scriptId });
   return opened;
-}
-
-async function theOnly(browser: Browser, newOnes: () => Promise<ListedWindow[]>): Promise<Window> {
-  const found = await poll(() => newOnes().then((all) => all.length > 0 && all), { timeoutMs: APPEAR_MS });
-  if (found?.length !== 1) throw notOpened(browser);
-  return found[0].window;
 }
 
 function notOpened({ name }: Browser): HotdeskError {

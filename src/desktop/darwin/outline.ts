@@ -41,7 +41,7 @@ export async function outline(tree: Tree): Promise<Visit[]> {
     tree.forget();
     visits = await plainOutline(tree);
     return isReady();
-  }, { timeoutMs, intervalMs: 100 });
+  }, { timeoutMs, intervalMs: 100, op: tree.mac.op });
   // Only a window that names a web address must have a page: dialogs have none.
   if (isReady() || isWebKit || !textIn(visits[0]?.attributes.AXDocument).startsWith("http")) return visits;
   throw new HotdeskError("window_unreachable", `${tree.window.app} has not shown the page in ${tree.window.id} yet`, {

@@ -1,6 +1,6 @@
 // What a node is, in hotdesk's vocabulary.
 import { elementsIn } from "../../../ffi/darwin/accessibility.ts";
-import type { ElementState, Role } from "../desktop.ts";
+import type { ElementState, Role } from "../content.ts";
 import type { Node, Tree } from "./tree.ts";
 import { textIn } from "./window_list.ts";
 

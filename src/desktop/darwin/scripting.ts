@@ -9,7 +9,8 @@ import {
 import { HotdeskError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { delay } from "../../base/waiting.ts";
-import type { Rect, Tab } from "../desktop.ts";
+import type { Tab } from "../content.ts";
+import type { Rect } from "../input.ts";
 import type { RunningBrowser } from "./browsers.ts";
 import { missingGrant } from "./grants.ts";
 import { type Mac, type ProgramResult, runProgram } from "./mac.ts";
@@ -111,5 +112,5 @@ export async function notify(mac: Mac, text: string): Promise<boolean> {
 }
 
 function runScript(mac: Mac, script: string, values: object, timeoutMs: number): Promise<ProgramResult> {
-  return runProgram(mac.programs.osascript, ["-l", "JavaScript", "-e", script, JSON.stringify(values)], timeoutMs);
+  return runProgram(mac, mac.programs.osascript, ["-l", "JavaScript", "-e", script, JSON.stringify(values)], timeoutMs);
 }

@@ -1,14 +1,16 @@
 // Which window of a browser's scripting dictionary is which window on the screen, and what its tabs show.
-import type { PageProbe, Rect, Window, WindowDetails } from "../desktop.ts";
-import type { WindowId } from "../seat.ts";
+import { dropped } from "../../base/operation.ts";
+import type { WindowDetails } from "../content.ts";
+import type { Rect } from "../input.ts";
+import type { Window, WindowId } from "../screen.ts";
 import { AppMemo } from "./app_memo.ts";
 import { windowNumber } from "./ax_windows.ts";
 import { browserOf, type RunningBrowser } from "./browsers.ts";
-import type { Mac } from "./mac.ts";
+import type { ListedWindow, Mac } from "./mac.ts";
 import { isPage, plainOutline, urlOf } from "./outline.ts";
 import { scriptBrowser, type ScriptedWindow, type ScriptId, scriptingConsent } from "./scripting.ts";
 import { withTree } from "./tree.ts";
-import type { ListedWindow, WindowList } from "./window_list.ts";
+import type { WindowList } from "./window_list.ts";
 
 export type Pairs = Record<WindowId, ScriptId>;
 
@@ -94,32 +96,16 @@ export async function windowDetails(mac: Mac, list: WindowList, windows: Window[
   return windows.map(({ id }) => details.get(id) ?? { tabs: [] });
 }
 
-export async function pageProbe(
-  mac: Mac,
-  list: WindowList,
-  window: Window,
-): Promise<PageProbe | undefined> {
-  const browser = browserOf(mac, window.pid);
-  if (browser?.dialect !== "chrome" || window.parent) return undefined;
-  // The tree is cheaper to ask than a script, but knows of a load only once the server has answered.
-  const pages = await withTree(mac, window, async (tree) => (await plainOutline(tree)).filter(isPage));
-  if (pages.some(({ attributes }) => attributes.AXLoaded === false)) return undefined;
-  return async () => {
-    const pairs = await pairQuietly(mac, browser, await list.of(window.pid), [window.id]);
-    return pairs?.get(window.id)?.isLoading ? "loading" : undefined;
-  };
-}
-
 /** A listing neither makes macOS prompt the person, nor fails because one browser is stuck. */
-async function pairQuietly(
+export async function pairQuietly(
   ...args: Parameters<typeof pairWindows>
 ): Promise<Map<WindowId, ScriptedWindow> | undefined> {
   const [mac, browser] = args;
   if (await scriptingConsent(mac, browser) !== "granted") return undefined;
-  return await pairWindows(...args).catch(() => undefined);
+  return await pairWindows(...args).catch(dropped(mac.op, "scripting the browser"));
 }
 
 function pageUrl(mac: Mac, window: Window): Promise<string | undefined> {
   return withTree(mac, window, async (tree) => (await plainOutline(tree)).filter(isPage).map(urlOf).find(Boolean))
-    .catch(() => undefined);
+    .catch(dropped(mac.op, "reading the page's address"));
 }

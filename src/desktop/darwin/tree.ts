@@ -8,7 +8,7 @@ import {
 import { isOnAnotherSpace, surfaces } from "../../../ffi/darwin/window_server.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { poll } from "../../base/waiting.ts";
-import type { Window } from "../desktop.ts";
+import type { Window } from "../screen.ts";
 import { findAxWindow, windowId } from "./ax_windows.ts";
 import { browserOf, type RunningBrowser } from "./browsers.ts";
 import { missingGrant, requireAccess } from "./grants.ts";
@@ -72,9 +72,10 @@ function whyMissing(mac: Mac, { id, pid }: Window): HotdeskError {
 /** Only for reads: an action that went unanswered may have run. */
 async function answerTo<T>(mac: Mac, window: Window, question: () => Promise<AxReply<T>>): Promise<T> {
   const reply = await poll(async () => {
+    mac.op.signal.throwIfAborted();
     const reply = await question();
     return (reply.status !== "unanswered" || !mac.host.process(window.pid)) && reply;
-  }, { timeoutMs: ANSWER_MS, intervalMs: 100 });
+  }, { timeoutMs: ANSWER_MS, intervalMs: 100, op: mac.op });
   if (!reply) {
     throw new HotdeskError("app_unresponsive", `${window.app} is not answering`, {
       hint: "It may be busy or still starting. Retry, or work in another app",

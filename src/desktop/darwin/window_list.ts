@@ -1,22 +1,15 @@
 import { AxSession, type AxValue } from "../../../ffi/darwin/accessibility.ts";
 import { isOnAnotherSpace, type Surface, surfaces } from "../../../ffi/darwin/window_server.ts";
-import type { Rect, Window } from "../desktop.ts";
-import type { WindowId } from "../seat.ts";
-import { axWindows, isDeadEnd, isSubstantial, windowId } from "./ax_windows.ts";
+import type { Rect } from "../input.ts";
+import type { WindowId } from "../screen.ts";
+import { appWindowOf, axWindows, isDeadEnd, isSubstantial, windowId } from "./ax_windows.ts";
 import { requireAccess } from "./grants.ts";
-import type { Mac } from "./mac.ts";
-
-export interface ListedWindow {
-  window: Window;
-  frame: Rect;
-  /** Chrome's page, or the file that a window shows. */
-  document?: string;
-}
+import type { ListedWindow, Mac } from "./mac.ts";
 
 type Candidate = Surface & { isOnScreen: boolean };
 
 /** Ordinary windows are on layer 0 and alerts on 8. The Dock, menus and overlays are higher. */
-const TOP_WINDOW_LAYER = 8;
+export const TOP_WINDOW_LAYER = 8;
 /** Actions list the windows again and again, so an app that is stuck gets little time and is then left alone. */
 const ANSWER_MS = 300;
 const LEAVE_ALONE_MS = 3000;
@@ -44,8 +37,6 @@ export function frameOf({ AXPosition, AXSize }: { AXPosition?: AxValue; AXSize?:
 /** The window server knows every window but not which are real; each app knows that, for the current Space only. */
 export class WindowList {
   readonly #mac: Mac;
-  readonly #lastAnswers = new Map<number, Map<WindowId, ListedWindow>>();
-  readonly #silentUntil = new Map<number, number>();
 
   constructor(mac: Mac) {
     this.#mac = mac;
@@ -80,7 +71,7 @@ export class WindowList {
   }
 
   async #askUnlessSilent(pid: number, candidates: Candidate[]): Promise<Map<WindowId, ListedWindow> | undefined> {
-    if (isProtected(this.#mac, pid) || this.#mac.host.now() < (this.#silentUntil.get(pid) ?? 0)) return undefined;
+    if (isProtected(this.#mac, pid) || this.#mac.host.now() < (this.#mac.silentUntil.get(pid) ?? 0)) return undefined;
     return await this.#ask(pid, candidates.filter((candidate) => candidate.pid === pid));
   }
 
@@ -89,20 +80,20 @@ export class WindowList {
     const answer = await describeWindows(this.#mac, pid, own);
     // A screen that locked meanwhile has made every window look closed.
     requireAccess(this.#mac);
-    if (answer) this.#lastAnswers.set(pid, answer);
-    this.#silentUntil.set(pid, answer ? 0 : this.#mac.host.now() + LEAVE_ALONE_MS);
+    if (answer) this.#mac.lastAnswers.set(pid, answer);
+    this.#mac.silentUntil.set(pid, answer ? 0 : this.#mac.host.now() + LEAVE_ALONE_MS);
     return answer;
   }
 
   #judge(candidate: Candidate, answer: Map<WindowId, ListedWindow> | undefined): ListedWindow[] {
-    const { number, pid, app, title, layer, frame, isOnScreen } = candidate;
+    const { number, pid, title, layer, frame, isOnScreen } = candidate;
     const id = windowId(number);
-    const known = (answer ?? this.#lastAnswers.get(pid))?.get(id);
+    const known = (answer ?? this.#mac.lastAnswers.get(pid))?.get(id);
     if (known) return [known];
     const isReal = isOnScreen
       ? !answer && isSubstantial(candidate) && (layer === 0 || isProtected(this.#mac, pid))
       : isOnAnotherSpace(this.#mac.libraries, number) ?? true;
-    return isReal ? [{ window: { id, pid, app, title }, frame }] : [];
+    return isReal ? [{ window: { ...appWindowOf(this.#mac, candidate), title }, frame }] : [];
   }
 }
 
@@ -120,7 +111,8 @@ async function describeWindows(
   const { status, value: found } = await axWindows(session, pid, {
     wantsSheets: (found) => [...byId].some(([id, candidate]) => mayBeSheet(id, candidate, found)),
   });
-  if (isDeadEnd(status)) return undefined;
+  // An app that used to list its windows, and fails to now, has not said that they are closed.
+  if (isDeadEnd(status) || (status === "failed" && mac.lastAnswers.has(pid))) return undefined;
 
   const described = new Map<WindowId, ListedWindow>();
   for (const { id, element, parent } of found) {
@@ -129,7 +121,7 @@ async function describeWindows(
     const { status, value } = await session.attributes(element, WINDOW_ATTRIBUTES);
     if (status === "unanswered") return undefined;
     described.set(id, {
-      window: { id, pid, app: candidate.app, title: textIn(value.AXTitle), ...parent && { parent: parent.id } },
+      window: { ...appWindowOf(mac, candidate), title: textIn(value.AXTitle), ...parent && { parent: parent.id } },
       // Under Stage Manager, the window server has the frame of a thumbnail.
       frame: frameOf(value) ?? candidate.frame,
       document: textIn(value.AXDocument) || undefined,

@@ -1,44 +1,56 @@
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { fold, oneLine, quote } from "../../base/text.ts";
 import { delay, poll } from "../../base/waiting.ts";
-import type { ActOptions, Effect, Target } from "../desktop.ts";
+import type { Role, Sent, Target } from "../content.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { Bus } from "./atspi/bus.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { isInDialog, mustLocate } from "./elements.ts";
 import { isBrowser, isFirefox } from "./layout.ts";
-import type { Session } from "./session.ts";
+import { LAG_MS, type Session } from "./session.ts";
 import { chosenOption } from "./text.ts";
+import { plainKey } from "./typing.ts";
 import { sendKeys } from "./x11/synthetic.ts";
 import { activeWindow, xidOf } from "./x11/window_manager.ts";
 
-/** How long an app is given to show the effect of an action. */
-export const EFFECT = { timeoutMs: 4000, intervalMs: 30 };
 /** Chromium ignores a dialog's buttons for half a second after it appears, against clickjacking. */
 const DIALOG_GUARD_MS = 600;
 const OPTIONS_SHOWN = 20;
 
-export async function effectOf(probe: () => Promise<boolean>): Promise<Effect> {
-  return await poll(probe, EFFECT) ? "confirmed" : "unverified";
-}
-
-export async function press(session: Session, target: Target, { fence }: ActOptions): Promise<void> {
+export async function press(session: Session, target: Target): Promise<Sent> {
   const { node, element: { role, chrome }, states } = await mustLocate(session, target);
   if (role === "combobox" && !states.has("editable")) {
     throw new HotdeskError("needs_foreground", "an open drop-down list would take the person's keyboard", {
       hint: "Use `hotdesk select`, or repeat it with --activate --reason TEXT",
     });
   }
-  if (chrome && states.has("hasPopup")) throw needsForeground("an open menu would take the person's keyboard");
+  if (isBrowser(node) ? chrome && states.has("hasPopup") : await opensMenu(node, role)) {
+    throw needsForeground("an open menu would take the person's keyboard");
+  }
   // A native field's default action is Enter, and a native row's is to edit or open it.
   if (!isBrowser(node) && states.has("editable")) throw needsForeground("a native text field cannot be clicked unseen");
   const inList = !isBrowser(node) && (role === "option" || role === "tab");
   const [list, index] = inList ? await Promise.all([node.parent(), node.indexInParent()]) : [];
-  if (isInDialog(node, target.locator)) await delay(DIALOG_GUARD_MS);
-  await fence();
+  if (isInDialog(node, target.locator)) await delay(DIALOG_GUARD_MS, session.op.signal);
+  await session.op.fence();
   if (!await (list ? list.selectChild(index!) : doDefaultAction(node))) {
     throw needsForeground(`the app offers no way to press this ${role} in the background`);
   }
+  return {};
+}
+
+/**
+ * Rule 10: an open menu grabs the keyboard. Qt 5 names the action `ShowMenu`. GTK 3 keeps a MenuButton's items inside
+ * it. GTK 4 wraps the button that opens the list in a DropDown or a MenuButton, which is a button itself.
+ */
+async function opensMenu(node: Accessible, role: Role): Promise<boolean> {
+  if (await node.defaultActionName() === "ShowMenu") return true;
+  if (role !== "button") return false;
+  const [items, parent] = await Promise.all([
+    node.find({ roles: [ROLE.menuItem, ROLE.checkMenuItem, ROLE.radioMenuItem], limit: 1 }),
+    node.parent().then((parent) => parent?.role()),
+  ]);
+  return items.length > 0 || [ROLE.comboBox, ROLE.pushButton, ROLE.pushButtonMenu].some((one) => one === parent);
 }
 
 /** A GTK button that runs a modal dialog does so inside the call, and that connection hears nothing until it closes. */
@@ -47,20 +59,20 @@ async function doDefaultAction(node: Accessible): Promise<boolean> {
   return await (bus ? new Accessible({ ...node.peer, bus }, node.path) : node).doDefaultAction();
 }
 
-export async function select(session: Session, target: Target, label: string, act: ActOptions): Promise<Effect> {
+export async function select(session: Session, target: Target, label: string): Promise<Sent> {
   const { node, element } = await mustLocate(session, target);
   const options = await node.find({ roles: [ROLE.menuItem, ROLE.listItem] });
   const labels = await Promise.all(options.map((option) => option.name()));
   const index = pick(labels, label);
   const option = options[index];
-  const isChosen = async (): Promise<boolean> =>
-    isBrowser(node) ? await option.is("selected") : await chosenOption(node) === labels[index];
+  const locator = { ...target.locator, key: option.peer.name + option.path };
+  const sent = { lagMs: LAG_MS, option: { label: labels[index], locator } };
   if (!await option.is("sensitive")) {
     throw new HotdeskError("element_disabled", `the option ${quote(labels[index])} is disabled`);
   }
-  if (await isChosen()) return "confirmed";
+  if (isBrowser(node) ? await option.is("selected") : await chosenOption(node) === labels[index]) return sent;
 
-  await act.fence();
+  await session.op.fence();
   if (!isBrowser(node)) await node.selectChild(await option.indexInParent());
   else if (!isFirefox(node) || element.role !== "combobox") await option.doDefaultAction();
   else {
@@ -68,12 +80,12 @@ export async function select(session: Session, target: Target, label: string, ac
     const xid = xidOf(target.window);
     if (await activeWindow(session.display) !== xid) throw needsForeground("Firefox picks options only from keys");
     await node.grabFocus();
-    if (!await poll(() => node.is("focused"), EFFECT)) return "unverified";
+    if (!await poll(() => node.is("focused"), { timeoutMs: LAG_MS, op: session.op })) return sent;
     const enabled = await Promise.all(options.slice(0, index).map((earlier) => earlier.is("sensitive")));
     const keys = ["Home", ...enabled.filter(Boolean).map(() => "Down")];
-    await sendKeys(session, xid, keys.map((key) => ({ key, modifiers: [] })), act);
+    await sendKeys(session, xid, keys.map(plainKey));
   }
-  return effectOf(isChosen);
+  return sent;
 }
 
 /** The index of the label, exactly or else whatever its case and spacing. */

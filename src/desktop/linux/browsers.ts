@@ -1,9 +1,10 @@
 import type { Environment } from "../../base/environment.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { makePrivateFolder } from "../../base/files.ts";
-import { oneLine, quote } from "../../base/text.ts";
-import type { OpenOptions, Window } from "../desktop.ts";
 import { findProgram } from "../../base/find_program.ts";
+import { oneLine, quote } from "../../base/text.ts";
+import type { OpenOptions } from "../content.ts";
+import type { Window } from "../screen.ts";
 
 export type Family = "chromium" | "firefox";
 

@@ -1,4 +1,4 @@
-import type { Element, ElementState, Role } from "../desktop.ts";
+import type { Element, ElementState, Role } from "../content.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type State, type States } from "./atspi/vocabulary.ts";
 import { isBrowser } from "./layout.ts";
@@ -47,12 +47,19 @@ export async function readControl(node: Accessible, nativeRole: number, states: 
   const role = needs?.every((state) => states.has(state)) ? rare : ROLES.get(nativeRole);
   if (!role || states.has("defunct") || !states.has("visible")) return undefined;
 
-  const [name, value, isSwitch] = await Promise.all([
+  const [name, value, maskLength, isSwitch] = await Promise.all([
     nameOf(node, role),
     valueOf(node, role, states),
+    role === "password" ? node.characterCount() : undefined,
     nativeRole === ROLE.toggleButton && node.attributes().then((all) => all.get("xml-roles") === "switch"),
   ]);
-  return { role: isSwitch ? "switch" : role, name, ...value && { value }, states: statesOf(role, states) };
+  return {
+    role: isSwitch ? "switch" : role,
+    name,
+    ...value && { value },
+    ...maskLength !== undefined && { maskLength },
+    states: statesOf(role, states),
+  };
 }
 
 /** Chromium adds a figure that keeps changing to a tab's name. */

@@ -1,5 +1,7 @@
 import { HotdeskError } from "../../base/errors.ts";
-import type { Element, ElementList, ElementQuery, Locator, Rect, Target, Window } from "../desktop.ts";
+import type { Element, ElementList, ElementQuery, Locator, Target } from "../content.ts";
+import type { Rect } from "../input.ts";
+import type { Window } from "../screen.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
 import { controlRoles, readControl } from "./controls.ts";
@@ -62,15 +64,20 @@ const isShowing: Batch["keep"] = (_node, _role, states) => states.has("showing")
 /** A widget that is not drawn is within reach if it is only scrolled away, or in a closed menu. */
 async function* nativeBatches({ frame }: Layout): AsyncGenerator<Batch> {
   const search = { roles: controlRoles(frame), limit: MAX_NODES };
-  const [nodes, viewports] = await Promise.all([
+  const [nodes, viewports, children] = await Promise.all([
     frame.find(search),
     frame.find({ roles: [ROLE.viewport], states: ["showing"] }),
+    frame.children(),
   ]);
   const scrolled = new Set((await findAmong(viewports, search)).map(({ path }) => path));
   const inMenu: number[] = [ROLE.menuItem, ROLE.checkMenuItem, ROLE.radioMenuItem];
+  // GTK 4.8 calls nothing but the window showing.
+  const marksShowing = (await Promise.all(children.map((child) => child.is("showing")))).includes(true);
+  const isAllDrawn = frame.peer.toolkit === "GTK" && !marksShowing;
   yield {
     nodes,
-    keep: (node, role, states) => states.has("showing") || scrolled.has(node.path) || inMenu.includes(role),
+    keep: (node, role, states) =>
+      isAllDrawn || states.has("showing") || scrolled.has(node.path) || inMenu.includes(role),
   };
 }
 

@@ -1,8 +1,8 @@
 import { HotdeskError } from "../../base/errors.ts";
 import { readState, writeState } from "../../base/files.ts";
 import { poll } from "../../base/waiting.ts";
-import type { Rect, Window } from "../desktop.ts";
-import type { WindowId } from "../seat.ts";
+import type { Rect } from "../input.ts";
+import type { Window, WindowId } from "../screen.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { notAccessible } from "./browsers.ts";
 import { driverFolder, exclusively, type Session } from "./session.ts";
@@ -21,16 +21,18 @@ const DECORATION_PIXELS = 64;
 
 /** The root of a window's accessibility tree. Nothing links the two, so it is found by process, title and place. */
 export async function frameOf(session: Session, window: Window): Promise<Accessible> {
-  const app = await poll(async () => {
+  const { op } = session;
+  const found = await poll(async () => {
     const [app, now] = await Promise.all([session.registry.app(window.pid), identify(session.display, xidOf(window))]);
     if (now?.pid !== window.pid) throw closed(xidOf(window));
     return app;
-  }, APPEARING);
-  if (!app) throw notAccessible(window);
+  }, { ...APPEARING, op });
+  if (!found) throw notAccessible(window);
 
+  const app = new Accessible({ ...found.peer, signal: op.signal }, found.path);
   const frame = await poll(
     async () => await recall(session, app, window) ?? await match(session, app, window),
-    APPEARING,
+    { ...APPEARING, op },
   );
   if (frame) return app.peer.toolkit === "Gecko" ? await awake(session, window, frame) : frame;
   if ((await lookalikes(session, app, window)).length === 0) {
@@ -48,11 +50,11 @@ export async function frameOf(session: Session, window: Window): Promise<Accessi
 }
 
 /** Firefox puts a fully covered window to sleep, and calls everything in it hidden. */
-async function awake({ display }: Session, window: Window, frame: Accessible): Promise<Accessible> {
+async function awake({ display, op }: Session, window: Window, frame: Accessible): Promise<Accessible> {
   const [page = frame] = await frame.related("embeds");
   if (await page.is("showing")) return frame;
   await pretendUncovered(display, xidOf(window));
-  await poll(() => page.is("showing"), WAKING);
+  await poll(() => page.is("showing"), { ...WAKING, op });
   return frame;
 }
 
@@ -68,7 +70,7 @@ async function recall(session: Session, app: Accessible, window: Window): Promis
 async function match(session: Session, app: Accessible, window: Window): Promise<Accessible | undefined> {
   const candidates = await lookalikes(session, app, window);
   using _lock = await exclusively(session, "frames");
-  const windows = await listWindows(session.display);
+  const windows = await listWindows(session);
   const matches: Matches = Object.fromEntries(
     Object.entries(readMatches(session)).filter(([id]) => id !== window.id && windows.some((open) => open.id === id)),
   );

@@ -1,5 +1,5 @@
 import { poll } from "../../base/waiting.ts";
-import type { Window } from "../desktop.ts";
+import type { Window } from "../screen.ts";
 import type { Accessible, Search } from "./atspi/accessible.ts";
 import { ROLE, type State } from "./atspi/vocabulary.ts";
 import { frameOf } from "./frames.ts";
@@ -26,7 +26,7 @@ export async function layoutOf(session: Session, window: Window): Promise<Layout
     page = await visiblePage(frame);
     // A dialog holds up the page behind it.
     return page && (!await isPlaceholder(page, frame) || await showsDialog({ frame, page }));
-  }, PAGE_APPEARING);
+  }, { ...PAGE_APPEARING, op: session.op });
   return { frame, page };
 }
 

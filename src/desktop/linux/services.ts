@@ -1,7 +1,7 @@
 import type { Argument } from "../../../ffi/linux/dbus.ts";
 import type { Environment } from "../../base/environment.ts";
 import { HotdeskError } from "../../base/errors.ts";
-import type { Check } from "../desktop.ts";
+import type { Check } from "../content.ts";
 import { joinSessionBus } from "./atspi/registry.ts";
 import { familyOf, findBrowser, notAccessible } from "./browsers.ts";
 import type { Session } from "./session.ts";
@@ -27,7 +27,8 @@ export async function notify(env: Environment, text: string): Promise<boolean> {
   return await reply?.catch(() => undefined) !== undefined;
 }
 
-export async function diagnose({ env, display, registry }: Session): Promise<Check[]> {
+export async function diagnose(session: Session): Promise<Check[]> {
+  const { env, display, registry } = session;
   const checks = [
     check("window manager", "fail", async () => {
       const [window] = await display.numbers(display.root, "_NET_SUPPORTING_WM_CHECK");
@@ -38,14 +39,14 @@ export async function diagnose({ env, display, registry }: Session): Promise<Che
       if (env.get("WAYLAND_DISPLAY")) {
         throw problem("on Wayland, only apps that use Xwayland are seen", "Log in to X11, or use `hotdesk sandbox`");
       }
-      for (const name of ["XTEST", "Composite", "MIT-SCREEN-SAVER"]) {
+      for (const name of ["XTEST", "Composite", "MIT-SCREEN-SAVER", "XInputExtension"]) {
         if (!await display.extension(name)) throw problem(`the X server lacks ${name}`, "Enable that extension");
       }
       return `X11 on ${env.get("DISPLAY")}`;
     }),
     check("accessibility bus", "fail", () => registry.bus().then(() => "connected")),
     check("browser", "warn", async () => {
-      const running = (await listWindows(display)).filter(({ app }) => familyOf(app));
+      const running = (await listWindows(session)).filter(({ app }) => familyOf(app));
       for (const window of running) if (!await registry.app(window.pid)) throw notAccessible(window);
       return running.length > 0 ? `${running[0].app} can be read` : findBrowser(env).path;
     }),

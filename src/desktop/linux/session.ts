@@ -1,14 +1,23 @@
 import { lockFile } from "../../base/file_lock.ts";
 import { makePrivateFolder } from "../../base/files.ts";
-import type { DriverContext } from "../desktop.ts";
+import type { Operation } from "../../base/operation.ts";
+import type { DriverContext } from "../screen.ts";
 import type { Registry } from "./atspi/registry.ts";
 import type { Display } from "./x11/display.ts";
 
 const LOCK_TIMEOUT_MS = 120_000;
 
-/** What every part of the driver works with. */
-export interface Session extends DriverContext {
+/** How long an app is given to show the effect of an action. */
+export const LAG_MS = 4000;
+
+/** What one operation works with on the X server. */
+export interface XSession extends DriverContext {
+  op: Operation;
   display: Display;
+}
+
+/** The same, for what is inside windows. */
+export interface Session extends XSession {
   registry: Registry;
 }
 

@@ -229,8 +229,23 @@ void CGEventSourceSetLocalEventsSuppressionInterval(CGEventSourceRef source, CFT
 }
 
 CFTimeInterval CGEventSourceSecondsSinceLastEventType(CGEventSourceStateID state, CGEventType type) {
-  REQUIRE(state == kCGEventSourceStateHIDSystemState && type == kCGAnyInputEventType);
+  REQUIRE(state == kCGEventSourceStateHIDSystemState);
+  return take_number(ASK(number(type)));
+}
+
+uint32_t CGEventSourceCounterForEventType(CGEventSourceStateID state, CGEventType type) {
+  REQUIRE(state == kCGEventSourceStateHIDSystemState);
+  return take_number(ASK(number(type)));
+}
+
+CGEventFlags CGEventSourceFlagsState(CGEventSourceStateID state) {
+  REQUIRE(state == kCGEventSourceStateHIDSystemState);
   return take_number(ASK());
+}
+
+_Bool CGEventSourceKeyState(CGEventSourceStateID state, CGKeyCode key) {
+  REQUIRE(state == kCGEventSourceStateHIDSystemState);
+  return take_number(ASK(number(key)));
 }
 
 CGEventRef CGEventCreate(CGEventSourceRef source) {

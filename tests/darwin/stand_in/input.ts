@@ -78,13 +78,18 @@ export function inputHandlers(scene) {
       return Uint16Array.from(isDead ? "" : character, (unit) => unit.charCodeAt(0));
     },
     CGEventSourceCreate: () => !scene.hasNoEventSource,
-    CGEventSourceSecondsSinceLastEventType: () => (scene.now() - scene.lastInputAt) / 1000,
+    CGEventSourceSecondsSinceLastEventType: (type) =>
+      (scene.now() - (type === K.kCGAnyInputEventType ? scene.lastInputAt : scene.inputs[type]?.at ?? -60_000)) / 1000,
+    CGEventSourceCounterForEventType: (type) => scene.inputs[type]?.count ?? 0,
+    CGEventSourceFlagsState: () => scene.heldFlags,
+    CGEventSourceKeyState: (keycode) => scene.heldKeys.includes(keycode),
     CGEventCreate: () => Float64Array.of(scene.pointer.x, scene.pointer.y),
     CGEventPost({ numbers: [isKey, code, down, x, y, flags, clicks, , length, ...units] }) {
       const event = { isKey: !!isKey, code, down: !!down, x, y, flags, clicks };
       event.text = String.fromCharCode(...units.slice(0, length));
       scene.events.push(event);
-      scene.lastInputAt = scene.now();
+      const isModifier = [KEY.Command, KEY.Shift, KEY.Option, KEY.Control].includes(code);
+      scene.input(!isKey ? code : isModifier ? K.kCGEventFlagsChanged : down ? K.kCGEventKeyDown : K.kCGEventKeyUp);
       if (!isKey) onMouse(event);
       else if (down) onKey(event);
     },

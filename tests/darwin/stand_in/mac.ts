@@ -1,23 +1,25 @@
 // The unchanged driver, on a stand-in Mac.
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
-import { shellQuote } from "../../../src/base/text.ts";
+import { startOperation } from "../../../src/base/operation.ts";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
-import { openDarwinDesktop } from "../../../src/desktop/darwin/desktop.ts";
-import { openDarwinSeat } from "../../../src/desktop/darwin/seat.ts";
+import { openDarwinContent } from "../../../src/desktop/darwin/content.ts";
+import { openDarwinScreen } from "../../../src/desktop/darwin/screen.ts";
 import { openDarwinHost } from "../../../src/host/darwin.ts";
+import { deskOn } from "../../../src/turns/desk.ts";
+import { keep } from "../../../src/turns/keeper.ts";
+import { driverOf } from "../../support/driver.ts";
 import { until } from "../../support/hotdesk.ts";
 import { accessibilityHandlers } from "./accessibility.ts";
 import { addBrowser, BROWSERS, osascript } from "./browsers.ts";
 import { inputHandlers } from "./input.ts";
 import { loadStandIn } from "./native.ts";
+import { servePrograms } from "./programs.ts";
 import { Scene } from "./scene.ts";
 import { systemHandlers } from "./system.ts";
 
 /** Its symbols would clash with the real frameworks', so the stand-in is for Linux. */
 export const HAS_STAND_IN = Deno.build.os === "linux";
 
-export const UNFENCED = { fence: () => Promise.resolve() };
 export const PNG = Uint8Array.fromBase64(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==",
 );
@@ -51,46 +53,44 @@ export function standInMac({ flags } = {}) {
   const handlers = { ...systemHandlers(scene, opened), ...accessibilityHandlers(scene), ...inputHandlers(scene) };
   const standIn = loadStandIn(`${folder}/frameworks.so`, handlers, flags);
 
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    const name = new URL(request.url).pathname.slice(1);
-    return Response.json((scene.programs?.[name] ?? PROGRAMS[name])(scene, await request.json()));
-  });
-  const programs = Object.fromEntries(Object.keys(PROGRAMS).map((name) => [name, `${folder}/${name}`]));
-  for (const [name, path] of Object.entries(programs)) {
-    const script = fileURLToPath(import.meta.resolve("./program.ts"));
-    const words = [Deno.execPath(), "run", "-A", "--no-config", script, `http://127.0.0.1:${server.addr.port}/${name}`];
-    const body = `#!/bin/sh\nNO_PROXY=127.0.0.1 DENO_COVERAGE_DIR=${folder} exec ${
-      words.map(shellQuote).join(" ")
-    } "$@"\n`;
-    Deno.writeTextFileSync(path, body, { mode: 0o700 });
-  }
+  const { programs, server } = servePrograms(
+    folder,
+    Object.keys(PROGRAMS),
+    (name, args) => (scene.programs?.[name] ?? PROGRAMS[name])(scene, args),
+  );
 
   const libraries = new Proxy({}, { get: (_, name) => (opened.add(name), `${folder}/frameworks.so`) });
   const context = { env: new Map(), home: `${folder}/home`, host: openDarwinHost(libraries) };
+  const [paths, ending, keepers] = [{ libraries, programs }, new AbortController(), []];
   const mac = {
     ...{ scene, folder, opened, libraries, programs, context, host: context.host },
-    openSeat: () => openDarwinSeat(context, libraries),
+    openScreen: () => openDarwinScreen(context, paths)?.during(startOperation("test", context.env)),
     /** Each is as separate from the others as a driver in another process. */
-    openDesktop: () => openDarwinDesktop(context, { libraries, programs }),
+    openDesktop: () => driverOf(mac.openDesk()),
 
-    /** A desk in this process. With no keeper, each call gives focus back before it returns. */
+    /** A desk in this process. So is its keeper, with drivers of its own. */
     openDesk(settings) {
-      let [seat, desktop] = [];
-      return {
-        ...context,
-        config: { ...DEFAULT_CONFIG, humanQuiet: 100, ...settings },
-        seat: () => seat ??= Promise.resolve(mac.openSeat()),
-        desktop: () => desktop ??= mac.openDesktop(),
-        startKeeper: () => undefined,
-        [Symbol.dispose]() {},
-      };
+      const config = { ...DEFAULT_CONFIG, humanQuiet: 100, ...settings };
+      const open = () =>
+        deskOn(context, config, {
+          openScreen: () => Promise.resolve(openDarwinScreen(context, paths)),
+          openContent: () => openDarwinContent(context, paths),
+          startKeeper() {
+            const op = startOperation("keeper", context.env, ending.signal);
+            keepers.push(keep({ desk: open(), ...op }, () => config));
+            return Deno.pid;
+          },
+        });
+      return open();
     },
 
     async [Symbol.asyncDispose]() {
+      ending.abort();
+      await Promise.all(keepers);
       scene.stop();
       // The driver does not wait for a stuck app to answer about its permission.
       await until("every Apple event descriptor to be disposed of", () => scene.openDescriptors === 0);
-      await server.shutdown();
+      server.close();
       Deno.removeSync(folder, { recursive: true });
       assert.deepEqual(standIn.finish(), []);
     },
@@ -98,19 +98,19 @@ export function standInMac({ flags } = {}) {
   return mac;
 }
 
-/** A test on a stand-in Mac of its own, which is given the Mac, its scene, a seat and a desktop. */
+/** A test on a stand-in Mac of its own, which is given the Mac, its scene, its screen, and both drivers as `desktop`. */
 export function macTest(name, check, options) {
   Deno.test({ name, ignore: !HAS_STAND_IN, sanitizeOps: false, sanitizeResources: false }, async () => {
     await using mac = standInMac(options);
-    using seat = mac.openSeat();
+    const screen = mac.openScreen();
     using desktop = await mac.openDesktop();
-    await check({ ...mac, seat, desktop });
+    await check({ ...mac, screen, desktop });
   });
 }
 
 /** A scene's window, as the driver names it. */
 export function windowOf({ number, owner, AXTitle = "" }) {
-  return { id: `w${number}`, pid: owner.pid, app: owner.AXTitle, title: AXTitle };
+  return { id: `w${number}`, pid: owner.pid, app: owner.AXTitle, process: owner.process, title: AXTitle };
 }
 
 /** The element with this name, as a target to act on. */

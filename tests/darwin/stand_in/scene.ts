@@ -1,4 +1,5 @@
 // A Mac's state: its processes, apps, windows and elements, and a record of what was done to them.
+import abi from "../abi.json" with { type: "json" };
 
 let lastId = 0;
 export const nextId = () => ++lastId;
@@ -80,6 +81,10 @@ export class Scene {
   /** Moves the clock on. */
   skippedMs = 0;
   lastInputAt = -60_000;
+  /** By event type, how many there have been, and when the latest was. */
+  inputs = {};
+  heldFlags = 0;
+  heldKeys = [];
   processes = new Map();
   /** Windows and sheets, front to back. */
   stack = [];
@@ -121,7 +126,8 @@ export class Scene {
 
   addApp(name, { path = `/Applications/${name}.app/Contents/MacOS/${name}`, argv = [path], ...properties } = {}) {
     const process = this.addProcess(name, { path, argv });
-    return process.app = node("AXApplication", { AXTitle: name, id: 0, pid: process.pid, ...properties });
+    const id = { pid: process.pid, started: String(1_700_000_000_000_000 + process.started), space: "0" };
+    return process.app = node("AXApplication", { AXTitle: name, id: 0, pid: process.pid, process: id, ...properties });
   }
 
   /** In front of its app's other windows, but behind the front app's unless that is its own. */
@@ -189,9 +195,15 @@ export class Scene {
     if (window) this.raise(window);
   }
 
+  /** One event, the person's or a posted one. */
+  input(type = abi.constants.kCGEventKeyDown) {
+    this.lastInputAt = this.now();
+    this.inputs[type] = { at: this.lastInputAt, count: (this.inputs[type]?.count ?? 0) + 1 };
+  }
+
   /** As the person does, by clicking on it. */
   switchTo(window) {
-    this.lastInputAt = this.now();
+    this.input(abi.constants.kCGEventLeftMouseDown);
     this.space = window.space;
     this.raise(window);
     this.activate(window.app);

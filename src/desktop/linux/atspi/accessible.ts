@@ -1,5 +1,5 @@
 import type { Argument } from "../../../../ffi/linux/dbus.ts";
-import type { Point, Rect } from "../../desktop.ts";
+import type { Point, Rect } from "../../input.ts";
 import type { Bus } from "./bus.ts";
 import { bitSet, STATE, type State, States } from "./vocabulary.ts";
 
@@ -12,6 +12,8 @@ export interface Peer {
   bus: Bus;
   /** Its own socket, when `bus` leads straight to it. */
   address?: string;
+  /** Cancels the calls to it. */
+  signal?: AbortSignal;
 }
 
 export interface Search {
@@ -116,6 +118,19 @@ export class Accessible {
     return this.#call<string | undefined>("Text", "GetText", undefined, [["i", 0], ["i", -1]]);
   }
 
+  characterCount(): Promise<number> {
+    return this.#property("Text", "CharacterCount", 0);
+  }
+
+  async selectionLength(): Promise<number> {
+    const [start, end] = (await this.#send("org.a11y.atspi.Text", "GetSelection", [["i", 0]]) ?? [0, 0]) as number[];
+    return Math.abs(end - start);
+  }
+
+  defaultActionName(): Promise<string> {
+    return this.#call("Action", "GetName", "", [["i", 0]]);
+  }
+
   async holdsText(): Promise<boolean> {
     return (await this.#call<string[]>("Accessible", "GetInterfaces", [])).includes("org.a11y.atspi.Text");
   }
@@ -186,6 +201,10 @@ export class Accessible {
     return this.#act("Selection", "SelectChild", [["i", index]]);
   }
 
+  select(start: number, end: number): Promise<boolean> {
+    return this.#act("Text", "AddSelection", [["i", start], ["i", end]]);
+  }
+
   setContents(text: string): Promise<boolean> {
     return this.#act("EditableText", "SetTextContents", [["s", text]]);
   }
@@ -208,8 +227,11 @@ export class Accessible {
   }
 
   #send(face: string, member: string, args: Argument[]): Promise<unknown[] | undefined> {
-    const { bus, name, address } = this.peer;
-    return bus.call({ destination: address ? undefined : name, path: this.path, interface: face, member, args });
+    const { bus, name, address, signal } = this.peer;
+    return bus.call(
+      { destination: address ? undefined : name, path: this.path, interface: face, member, args },
+      signal,
+    );
   }
 
   #follow(reference: Reference | undefined): Accessible | undefined {

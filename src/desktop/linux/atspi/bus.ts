@@ -12,6 +12,7 @@ const SLICE_MS = 20;
 interface Call {
   destination: string | undefined;
   sentAt: number;
+  signal?: AbortSignal;
   resolve(values: unknown[] | undefined): void;
   reject(error: Error): void;
 }
@@ -22,6 +23,7 @@ export class Bus implements Disposable {
   readonly #calls = new Map<number, Call>();
   readonly #lastHeard = new Map<string | undefined, number>();
   #pumping = false;
+  #onSignal?: () => void;
 
   private constructor(connection: DbusConnection) {
     this.#connection = connection;
@@ -45,11 +47,12 @@ export class Bus implements Disposable {
   }
 
   /** The reply's values; undefined when the peer answers with an error, or has gone. */
-  call<Values extends unknown[]>(method: Method): Promise<Values | undefined> {
+  call<Values extends unknown[]>(method: Method, signal?: AbortSignal): Promise<Values | undefined> {
+    if (signal?.aborted) return Promise.reject(signal.reason);
     const serial = this.#connection.send(method);
     if (serial === undefined) return Promise.resolve(undefined);
     return new Promise<unknown[] | undefined>((resolve, reject) => {
-      this.#calls.set(serial, { destination: method.destination, sentAt: performance.now(), resolve, reject });
+      this.#calls.set(serial, { destination: method.destination, sentAt: performance.now(), signal, resolve, reject });
       if (!this.#pumping) this.#pump();
     }) as Promise<Values | undefined>;
   }
@@ -59,12 +62,19 @@ export class Bus implements Disposable {
     return this.call({ destination: daemon, path: "/org/freedesktop/DBus", interface: daemon, member, args });
   }
 
+  /** Calls `onSignal` for each signal that comes, until the connection is closed. */
+  listen(onSignal: () => void): void {
+    this.#onSignal = onSignal;
+    if (!this.#pumping) this.#pump();
+  }
+
   async #pump(): Promise<void> {
     this.#pumping = true;
     let sliceStart = performance.now();
     await Promise.resolve(); // Lets the caller queue more.
-    while (this.#calls.size > 0) {
-      const replies = this.#connection.receive();
+    const isWanted = (): boolean => this.#calls.size > 0 || !!this.#onSignal;
+    while (isWanted()) {
+      const replies = this.#connection.receive(this.#onSignal);
       const now = performance.now();
       for (const { serial, error, values } of replies) {
         const call = this.#calls.get(serial);
@@ -75,7 +85,7 @@ export class Bus implements Disposable {
       if (replies.length > 0 && now - sliceStart < SLICE_MS) continue;
       if (replies.length === 0 && !this.isOpen) break;
       this.#expire(now);
-      if (this.#calls.size > 0) await (replies.length > 0 ? delay(0) : this.#connection.ready(WAKE_MS));
+      if (isWanted()) await (replies.length > 0 ? delay(0) : this.#connection.ready(WAKE_MS));
       sliceStart = performance.now();
     }
     for (const call of this.#calls.values()) call.resolve(undefined);
@@ -85,10 +95,10 @@ export class Bus implements Disposable {
 
   #expire(now: number): void {
     for (const [serial, call] of this.#calls) {
-      if (now - call.sentAt < DEADLINE_MS) return;
-      if (now - (this.#lastHeard.get(call.destination) ?? 0) < DEADLINE_MS) continue;
+      const isSilent = now - Math.max(call.sentAt, this.#lastHeard.get(call.destination) ?? 0) >= DEADLINE_MS;
+      if (!isSilent && !call.signal?.aborted) continue;
       this.#calls.delete(serial);
-      call.reject(unresponsive());
+      call.reject(isSilent ? unresponsive() : call.signal!.reason);
     }
   }
 

@@ -3,6 +3,7 @@ import { HotdeskError } from "../../../base/errors.ts";
 import type { Display } from "../x11/display.ts";
 import { Accessible } from "./accessible.ts";
 import { Bus } from "./bus.ts";
+import { subscribe } from "./events.ts";
 
 const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 
@@ -34,6 +35,13 @@ export class Registry implements Disposable {
     if (app?.peer.address && app.peer.bus.isOpen) return app;
     if (this.#apps.get(pid) === known) this.#apps.set(pid, this.#connect(pid));
     return this.#apps.get(pid);
+  }
+
+  /** On a connection of its own, since closing that is what ends the subscription, even after a kill. */
+  async subscribe(app: Accessible, onChange: () => void): Promise<Disposable> {
+    const bus = await this.#join();
+    await subscribe(bus, app.peer.name, onChange);
+    return bus;
   }
 
   async #connect(pid: number): Promise<Accessible | undefined> {

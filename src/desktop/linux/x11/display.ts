@@ -5,13 +5,19 @@ import { delay } from "../../../base/waiting.ts";
 
 /** Opcodes of the core protocol. */
 export const OP = {
+  createWindow: 1,
   changeWindowAttributes: 2,
   getWindowAttributes: 3,
+  destroyWindow: 4,
   getGeometry: 14,
   queryTree: 15,
   internAtom: 16,
   getProperty: 20,
   sendEvent: 25,
+  grabKeyboard: 31,
+  grabKey: 33,
+  ungrabKey: 34,
+  allowEvents: 35,
   queryPointer: 38,
   translateCoordinates: 40,
   getInputFocus: 43,
@@ -34,7 +40,10 @@ export const pair = (first: number, second: number): number => first & 0xffff | 
 /** An X server. A request is its opcode, its one data byte and its 32-bit words; those made together share a trip. */
 export class Display implements Disposable {
   readonly root: number;
-  readonly #listeners = new Set<{ window: number; hear: (event: DataView) => void }>();
+  readonly #listeners = new Set<{ window: number; mask: number; hear: (event: DataView) => void }>();
+  /** For each subscriber, what to call when the server goes away. */
+  readonly #subscribers = new Set<{ onClose: () => void }>();
+  #isDelivering = false;
   readonly #connection: XcbConnection;
   readonly #atoms = new Map<string, Promise<number>>();
   readonly #extensions = new Map<string, Promise<number | undefined>>();
@@ -75,6 +84,12 @@ export class Display implements Disposable {
       else await delay(BLOCK_MS);
     }
     throw new HotdeskError("app_unresponsive", "the X server does not answer");
+  }
+
+  /** Sends what is queued. libxcb reads as it writes, so that may bring events. */
+  flush(): void {
+    this.#connection.flush();
+    queueMicrotask(() => this.#dispatchEvents());
   }
 
   /** Returns once the server has carried out every earlier request, and the listeners have its events. */
@@ -119,17 +134,36 @@ export class Display implements Disposable {
 
   /** Selects a window's events for a `using` scope. `hear` is given all events, each time that a reply comes. */
   listen(window: number, mask: number, hear: (event: DataView) => void): Disposable {
-    const listener = { window, hear };
-    this.#listeners.add(listener);
-    this.tell(OP.changeWindowAttributes, 0, window, EVENT_MASK, mask);
-    return {
-      [Symbol.dispose]: (): void => {
-        this.#listeners.delete(listener);
-        if ([...this.#listeners].some((other) => other.window === window)) return;
-        this.tell(OP.changeWindowAttributes, 0, window, EVENT_MASK, 0);
-        this.#connection.flush();
-      },
+    const listener = { window, mask, hear };
+    const select = (): void => {
+      const masks = [...this.#listeners].filter((other) => other.window === window).map(({ mask }) => mask);
+      this.tell(OP.changeWindowAttributes, 0, window, EVENT_MASK, masks.reduce((all, one) => all | one, 0));
     };
+    this.#listeners.add(listener);
+    select();
+    return { [Symbol.dispose]: () => (this.#listeners.delete(listener), select(), this.flush()) };
+  }
+
+  /** For a `using` scope, the listeners get each event as it comes, rather than with the next reply. */
+  deliverEvents(onClose: () => void): Disposable {
+    const subscriber = { onClose };
+    this.#subscribers.add(subscriber);
+    if (!this.#isDelivering) this.#deliver();
+    return { [Symbol.dispose]: () => void this.#subscribers.delete(subscriber) };
+  }
+
+  /** From now on, a stopped process is continued by the next event. */
+  refuseToStayStopped(): void {
+    this.#connection.continueOnInput();
+  }
+
+  async #deliver(): Promise<void> {
+    this.#isDelivering = true;
+    for (this.flush(); this.#subscribers.size > 0 && this.isOpen; this.#dispatchEvents()) {
+      await this.#connection.awaitInput();
+    }
+    this.#isDelivering = false;
+    for (const { onClose } of this.#subscribers) onClose();
   }
 
   /** `property` is a name, or one of the protocol's predefined atoms. */

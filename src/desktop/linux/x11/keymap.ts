@@ -1,6 +1,6 @@
 import { HotdeskError } from "../../../base/errors.ts";
-import type { KeyCombo, Modifier } from "../../desktop.ts";
-import { exclusively, type Session } from "../session.ts";
+import type { KeyCombo, Modifier } from "../../input.ts";
+import { exclusively, type XSession } from "../session.ts";
 import { type Display, OP } from "./display.ts";
 import { caughtUp } from "./ping.ts";
 
@@ -41,6 +41,13 @@ function keysymOf(key: string): number {
 }
 
 const isCharacter = (keysym: number): boolean => keysym > 0 && keysym < 0xfd00 || keysym >> 24 === 1;
+
+/** Characters, dead keys, Shift, Caps Lock, AltGr, Backspace, Tab, Delete, the arrows and the keypad's digits. */
+export function isTypingKey(keysym: number): boolean {
+  const ranges = [[0xfe00, 0xfe93], [0xff08, 0xff09], [0xff50, 0xff57], [0xff95, 0xffb9], [0xffe1, 0xffe2]];
+  return keysym === 0 || isCharacter(keysym) || [KEYSYMS.CapsLock, KEYSYMS.Delete].includes(keysym) ||
+    ranges.some(([first, last]) => keysym >= first && keysym <= last);
+}
 
 /** The keys that type a text. A line break is Shift+Enter, which does not send a chat message. */
 export function keysFor(text: string): KeyCombo[] {
@@ -95,7 +102,7 @@ export class Keymap {
 }
 
 /** Sends keys in order. Those that the layout lacks are put on spare keycodes for as long as they are needed. */
-export async function deliver(session: Session, keys: KeyCombo[], delivery: Delivery): Promise<void> {
+export async function deliver(session: XSession, keys: KeyCombo[], delivery: Delivery): Promise<void> {
   const keymap = await Keymap.read(session.display);
   for (let sent = 0; sent < keys.length;) {
     const piece = keys.slice(sent, sent + PIECE_LENGTH);
@@ -111,7 +118,7 @@ export async function deliver(session: Session, keys: KeyCombo[], delivery: Deli
 }
 
 /** Sends as many of the keys as the spare keycodes allow, and returns how many. */
-async function deliverBorrowing(session: Session, keys: KeyCombo[], delivery: Delivery): Promise<number> {
+async function deliverBorrowing(session: XSession, keys: KeyCombo[], delivery: Delivery): Promise<number> {
   const { display } = session;
   await caughtUp(display, delivery.xid); // A stopped app must not get to hold the lock.
   using _lock = await exclusively(session, "keymap");

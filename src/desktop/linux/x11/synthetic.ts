@@ -1,28 +1,22 @@
-import type { ActOptions, KeyCombo } from "../../desktop.ts";
+import type { KeyCombo } from "../../input.ts";
+import type { AppWindow } from "../../screen.ts";
+import { familyOf } from "../browsers.ts";
 import type { Session } from "../session.ts";
 import { type Display, pair } from "./display.ts";
 import { deliver, type Stroke } from "./keymap.ts";
 import { caughtUp } from "./ping.ts";
-import { activeWindow } from "./window_manager.ts";
+import { KEY_PRESS, KEY_RELEASE } from "./raw_input.ts";
+import { activeWindow, xidOf } from "./window_manager.ts";
 
-const [KEY_PRESS, KEY_RELEASE, FOCUS_IN, FOCUS_OUT, VISIBILITY] = [2, 3, 9, 10, 15];
+const [FOCUS_IN, FOCUS_OUT, VISIBILITY] = [9, 10, 15];
 const NONLINEAR = 3;
 const UNOBSCURED = 0;
 const MASKS: Record<Stroke["modifiers"][number], number> = { shift: 1, ctrl: 4, alt: 8, meta: 64, altGr: 128 };
 
 /** Makes a window believe that it has the focus, for an `await using` scope. The real focus stays where it is. */
 export async function pretendFocus(display: Display, xid: number): Promise<AsyncDisposable> {
-  const tell = (change: number): void => display.sendEvent(xid, 0, [change | NONLINEAR << 8, xid]);
-  const reallyFocused = async (): Promise<boolean> => await activeWindow(display) === xid;
-  async function stop(): Promise<void> {
-    // Chromium drops the person's keys after a false FocusOut, so one that crossed their click is taken back.
-    if (await reallyFocused()) return;
-    tell(FOCUS_OUT);
-    if (await reallyFocused()) tell(FOCUS_IN);
-    await display.sync();
-  }
-
-  tell(FOCUS_IN);
+  const stop = (): Promise<void> => stopPretending(display, xid);
+  tellFocus(display, xid, FOCUS_IN);
   try {
     await caughtUp(display, xid);
   } catch (error) {
@@ -32,19 +26,41 @@ export async function pretendFocus(display: Display, xid: number): Promise<Async
   return { [Symbol.asyncDispose]: stop };
 }
 
+function tellFocus(display: Display, xid: number, change: number): void {
+  display.sendEvent(xid, 0, [change | NONLINEAR << 8, xid]);
+}
+
+/** Chromium drops the person's keys after a false FocusOut, so one that crossed their click is taken back. */
+async function stopPretending(display: Display, xid: number): Promise<void> {
+  if (await activeWindow(display) === xid) return;
+  tellFocus(display, xid, FOCUS_OUT);
+  if (await activeWindow(display) === xid) tellFocus(display, xid, FOCUS_IN);
+  await display.sync();
+}
+
+/** Only in Chromium: Firefox has one focus for all its windows, and a pretended one would take the person's keys. */
+export async function markLastUsed(display: Display, window: AppWindow): Promise<void> {
+  if (familyOf(window.app) !== "chromium") return;
+  // The answer is not waited for: the app takes the events in order, and a stopped one must not hold up the keeper.
+  const xid = xidOf(window);
+  if (await activeWindow(display) === xid) return;
+  tellFocus(display, xid, FOCUS_IN);
+  await stopPretending(display, xid);
+}
+
 export function pretendUncovered(display: Display, xid: number): Promise<void> {
   display.sendEvent(xid, 0, [VISIBILITY, xid, UNOBSCURED]);
   return caughtUp(display, xid);
 }
 
 /** Sends keys to one window alone. They are not input: the idle time and the real modifiers are untouched. */
-export function sendKeys(session: Session, xid: number, keys: KeyCombo[], { fence }: ActOptions): Promise<void> {
-  const { display } = session;
+export function sendKeys(session: Session, xid: number, keys: KeyCombo[]): Promise<void> {
+  const { display, op } = session;
   return deliver(session, keys, {
     xid,
     group: 0,
     async send(strokes): Promise<void> {
-      await fence();
+      await op.fence();
       for (const { keycode, modifiers } of strokes) {
         const state = modifiers.reduce((mask, modifier) => mask | MASKS[modifier], 0);
         for (const type of [KEY_PRESS, KEY_RELEASE]) {

@@ -1,15 +1,24 @@
 import { poll } from "../../../base/waiting.ts";
-import type { FrontWindow, WindowId } from "../../seat.ts";
+import type { Host } from "../../../host/host.ts";
+import { type AppWindow, processOf, type WindowId } from "../../screen.ts";
 import { type Display, OP } from "./display.ts";
 
-const WM_CLASS = 67;
+const [WM_CLASS, WM_TRANSIENT_FOR] = [67, 68];
+const [QUERY_CLIENT_IDS, CLIENT_PID_MASK] = [4, 2];
+const ICONIC = 3;
+const EVERY_WORKSPACE = 0xffffffff;
 export const CLIENT_MESSAGE = 33;
 export const SUBSTRUCTURE_NOTIFY = 1 << 19;
 const SUBSTRUCTURE_REDIRECT = 1 << 20;
 /** Marks a request as a pager's, which window managers obey without their focus-stealing checks. */
 const FROM_PAGER = 2;
+export const FROM_APP = 1;
 /** It usually takes 10 ms, but a window manager that is reloading the keymap can be busy for seconds. */
 const ACTIVATION_TIMEOUT_MS = 5000;
+const ASK_AGAIN_MS = 50;
+
+/** A startup id is whatever a launcher likes, so hotdesk's own are told by this. */
+export const LAUNCH_PREFIX = "hotdesk-";
 
 export const windowId = (xid: number): WindowId => `w${xid}`;
 export const xidOf = (window: { id: WindowId }): number => Number(window.id.slice(1));
@@ -23,18 +32,86 @@ export async function activeWindow(display: Display): Promise<number | undefined
   return (await display.numbers(display.root, "_NET_ACTIVE_WINDOW"))[0] || undefined;
 }
 
+export async function currentWorkspace(display: Display): Promise<number | undefined> {
+  return (await display.numbers(display.root, "_NET_CURRENT_DESKTOP"))[0];
+}
+
 /** Undefined for a window that is gone. The pid is 0 when the app does not tell. */
-export async function identify(display: Display, xid: number): Promise<FrontWindow | undefined> {
+export async function identify(display: Display, xid: number): Promise<{ pid: number; app: string } | undefined> {
   const [[pid], names] = await Promise.all([display.numbers(xid, "_NET_WM_PID"), display.text(xid, WM_CLASS)]);
   if (pid === undefined && !names && !await display.ask(OP.getWindowAttributes, 0, xid)) return undefined;
   // The first name is the instance's, to which Chromium adds its profile's path.
-  return { id: windowId(xid), pid: pid ?? 0, app: (names.split("\0")[1] ?? "").toLowerCase() };
+  return { pid: pid ?? 0, app: (names.split("\0")[1] ?? "").toLowerCase() };
+}
+
+export async function describeWindow(display: Display, host: Host, xid: number): Promise<AppWindow | undefined> {
+  const [identity, clientPid, [parent], role] = await Promise.all([
+    identify(display, xid),
+    clientPidOf(display, xid),
+    display.numbers(xid, WM_TRANSIENT_FOR),
+    display.text(xid, "WM_WINDOW_ROLE"),
+  ]);
+  return identity && {
+    id: windowId(xid),
+    ...identity,
+    process: processOf(host, clientPid && host.process(clientPid) ? clientPid : identity.pid),
+    ...parent && parent !== display.root && { parent: windowId(parent) },
+    ...role === "pop-up" && { isPopUp: true },
+  };
+}
+
+/** A browser copies `DESKTOP_STARTUP_ID` to the window that it was asked for. Firefox takes it off again within a second. */
+export async function launchIdOf(display: Display, xid: number): Promise<string | undefined> {
+  const id = await display.text(xid, "_NET_STARTUP_ID");
+  return id.startsWith(LAUNCH_PREFIX) ? id.slice(LAUNCH_PREFIX.length) : undefined;
+}
+
+/** The server knows who is connected, even if the app tells no pid, or one from a pid namespace of its own. */
+async function clientPidOf(display: Display, xid: number): Promise<number | undefined> {
+  const opcode = await display.extension("X-Resource");
+  const reply = opcode === undefined ? undefined : await display.ask(opcode, QUERY_CLIENT_IDS, 1, xid, CLIENT_PID_MASK);
+  return reply && reply.byteLength >= 48 ? reply.getUint32(44, true) : undefined;
 }
 
 export async function activate(display: Display, xid: number): Promise<boolean> {
-  await askWindowManager(display, xid, "_NET_ACTIVE_WINDOW", [FROM_PAGER]);
-  const isActive = async (): Promise<boolean> => await activeWindow(display) === xid;
-  return await poll(isActive, { timeoutMs: ACTIVATION_TIMEOUT_MS, intervalMs: 5 }) ?? false;
+  // Openbox, Mutter and Metacity ignore a request for a window on another workspace, and xfwm4 moves the window.
+  const [workspace] = await display.numbers(xid, "_NET_WM_DESKTOP");
+  if (workspace !== undefined && workspace !== EVERY_WORKSPACE) await showWorkspace(display, workspace);
+  let isActive: boolean | undefined;
+  // Another window can take the focus again before this one is seen to have it, so the request is repeated.
+  for (let asked = 0; !isActive && asked < ACTIVATION_TIMEOUT_MS / ASK_AGAIN_MS; asked++) {
+    if (!await display.ask(OP.getGeometry, 0, xid)) return false;
+    await askWindowManager(display, xid, "_NET_ACTIVE_WINDOW", [FROM_PAGER]);
+    isActive = await poll(async () => await activeWindow(display) === xid, { timeoutMs: ASK_AGAIN_MS, intervalMs: 2 });
+    if (!isActive && await isBehindModal(display, xid)) return false;
+  }
+  return !!isActive;
+}
+
+/** The window manager answers every request for such a window with its dialog. */
+async function isBehindModal(display: Display, xid: number): Promise<boolean> {
+  const active = await activeWindow(display) ?? display.root;
+  const [[parent], states, modal] = await Promise.all([
+    display.numbers(active, WM_TRANSIENT_FOR),
+    display.numbers(active, "_NET_WM_STATE"),
+    display.atom("_NET_WM_STATE_MODAL"),
+  ]);
+  return parent === xid && states.includes(modal);
+}
+
+export async function showWorkspace(display: Display, workspace: number): Promise<void> {
+  if (await currentWorkspace(display) === workspace) return;
+  await askWindowManager(display, display.root, "_NET_CURRENT_DESKTOP", [workspace]);
+}
+
+export async function minimisedWindows(display: Display): Promise<number[]> {
+  const [stack, hidden] = await Promise.all([stackedWindows(display), display.atom("_NET_WM_STATE_HIDDEN")]);
+  const states = await Promise.all(stack.map((xid) => display.numbers(xid, "_NET_WM_STATE")));
+  return stack.filter((_, at) => states[at].includes(hidden));
+}
+
+export function minimise(display: Display, xid: number): Promise<void> {
+  return askWindowManager(display, xid, "WM_CHANGE_STATE", [ICONIC]);
 }
 
 /** Like a click on its close button: the app may ask first. */

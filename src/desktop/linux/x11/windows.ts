@@ -1,27 +1,29 @@
 import { HotdeskError } from "../../../base/errors.ts";
-import type { Point, Rect, Window } from "../../desktop.ts";
+import type { Point, Rect } from "../../input.ts";
+import type { Window } from "../../screen.ts";
+import type { XSession } from "../session.ts";
 import { type Display, OP, pair } from "./display.ts";
-import { identify, stackedWindows, windowId, xidOf } from "./window_manager.ts";
+import { describeWindow, identify, stackedWindows, windowId, xidOf } from "./window_manager.ts";
 
-const [WM_NAME, WM_TRANSIENT_FOR] = [39, 68];
+const WM_NAME = 39;
 const VIEWABLE = 2;
 
 /** Front to back, without the desktop's own background and panels. */
-export async function listWindows(display: Display): Promise<Window[]> {
+export async function listWindows({ display, host }: XSession): Promise<Window[]> {
   const [stack, ...furniture] = await Promise.all([
     stackedWindows(display),
     display.atom("_NET_WM_WINDOW_TYPE_DESKTOP"),
     display.atom("_NET_WM_WINDOW_TYPE_DOCK"),
   ]);
   const windows = await Promise.all(stack.map(async (xid): Promise<Window[]> => {
-    const [identity, title, [parent], [type]] = await Promise.all([
-      identify(display, xid),
+    const [described, title, [type]] = await Promise.all([
+      describeWindow(display, host, xid),
       titleOf(display, xid),
-      display.numbers(xid, WM_TRANSIENT_FOR),
       display.numbers(xid, "_NET_WM_WINDOW_TYPE"),
     ]);
-    if (!identity || furniture.includes(type)) return [];
-    return [{ ...identity, title, ...stack.includes(parent) && { parent: windowId(parent) } }];
+    if (!described || furniture.includes(type)) return [];
+    const { parent, ...window } = described;
+    return [{ ...window, title, ...stack.map(windowId).includes(parent!) && { parent } }];
   }));
   return windows.flat();
 }
@@ -41,7 +43,11 @@ export async function areaOf(display: Display, xid: number): Promise<Rect> {
   return { x, y, width: size.getUint16(16, true), height: size.getUint16(18, true) };
 }
 
-export async function coveringApp(display: Display, window: Window, point: Point): Promise<string | undefined> {
+export async function coveringApp(
+  display: Display,
+  window: Pick<Window, "id" | "pid">,
+  point: Point,
+): Promise<string | undefined> {
   const xids = await windowsAt(display, display.root, point);
   if (xids.length === 0 || xids.includes(xidOf(window))) return undefined;
   const owners = await Promise.all(xids.map((xid) => identify(display, xid)));

@@ -1,0 +1,127 @@
+// The one loop for every action: check, subscribe, send, settle, report.
+import { HotdeskError } from "../base/errors.ts";
+import { dropped } from "../base/operation.ts";
+import { DESKTOP_POLICY } from "../config/config.ts";
+import type { Content, Sent, Tabs } from "../desktop/content.ts";
+import type { Window } from "../desktop/screen.ts";
+import type { TurnContext } from "../turns/context.ts";
+import { keeperIsReady } from "../turns/start_keeper.ts";
+import type { Evidence } from "./evidence.ts";
+import { type Activation, inForeground } from "./foreground.ts";
+import { inWindow } from "./leasing.ts";
+import { type PageState, watchPage } from "./pages.ts";
+import { adoptPopUps, type PopUp } from "./pop_ups.ts";
+import type { RealInput } from "./real_input.ts";
+import { coverOpenedTabs, ifUnreadable, ownTabs } from "./tabs.ts";
+import { WindowWatch } from "./window_watch.ts";
+
+export interface ActionResult {
+  via: "background" | "foreground";
+  effect: "confirmed" | "unverified";
+  opened?: PopUp[];
+  page?: PageState;
+}
+
+/** What an action works with. `input` is there when it has the foreground. */
+export interface Means {
+  context: TurnContext;
+  content: Content;
+  input?: RealInput;
+  watch: WindowWatch;
+}
+
+export interface Step<Subject> {
+  window: Window;
+  activation?: Activation;
+  /** What it loses: the visible page, or the whole window. */
+  destroys?: "page" | "window";
+  /** It sets off whatever the app does for it, which may be to open a window, a tab or another page. */
+  presses?: boolean;
+  /** Looks at what is to be acted on, and throws if it is not fit. */
+  check(context: TurnContext): Promise<Subject>;
+  act(subject: Subject, means: Means): Promise<Sent & Evidence>;
+}
+
+/** How long an effect is waited for, unless the driver knows that the app is slower. */
+const PATIENCE_MS = 1500;
+/** The same, when the app has started a program, which may be about to show a window. */
+const LAUNCH_MS = 8000;
+/** How long after a press has shown its first effect a window may still follow. */
+const ECHO_MS = 300;
+
+export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Promise<ActionResult> {
+  const { window, activation, destroys, presses } = step;
+  const destructive = !!destroys;
+  const use = { destructive, opensWindows: presses, policy: activation && DESKTOP_POLICY };
+  return inWindow(caller, window, use, async (context) => {
+    const browser = await (await context.desk.content(context)).browser(window).catch(ifUnreadable(context, destroys));
+    // The tabs come last, and their refusal first: in the person's tab, the element is simply not found.
+    let tabs: Tabs | undefined;
+    const check = (context: TurnContext): Promise<Subject> =>
+      step.check(context).finally(async () => tabs = await ownTabs(context, window, browser, destroys));
+    const [subject] = await Promise.all([check(context), keeperIsReady(context)]);
+    await using watch = await WindowWatch.start(context, window, { presses, isInFront: !!activation });
+    let awaitPage: (() => Promise<PageState | undefined>) | undefined;
+
+    async function send(subject: Subject, context: TurnContext, input?: RealInput): Promise<boolean> {
+      if (presses && browser) awaitPage = await watchPage(browser, watch).catch(dropped(context, "reading the page"));
+      const sent = await step.act(subject, { context, content: await context.desk.content(context), input, watch });
+      // A failure from here on is not passed on: the action has been sent, and the caller must hear so.
+      const isSeen = await settle(context, watch, sent).catch(dropped(context, "looking for the effect"));
+      await sent.finish?.();
+      return !!isSeen;
+    }
+
+    // The first check spared the person a useless turn; after the wait for it, the page may have changed.
+    const isSeen = activation
+      ? await inForeground(context, window, activation, async (inner, input) => send(await check(inner), inner, input))
+      : await send(subject, context);
+    if (await watch.closedMenu()) throw tookKeyboard();
+    // After any foreground turn, since a load needs none.
+    const page = await awaitPage?.();
+    const opened = await adoptPopUps(context, window, watch.opened).catch(dropped(context, "adopting pop-ups")) ?? [];
+    if (presses && tabs) await coverOpenedTabs(context, window, browser!, tabs).catch(dropped(context, "new tabs"));
+
+    // Whether a window has closed is not for its page to say.
+    const byPage = destructive || (page !== "loaded" && page !== "failed") ? undefined : page === "loaded";
+    const isConfirmed = byPage ?? (isSeen || (!destructive && opened.some(({ leased }) => leased)));
+    return {
+      via: activation ? "foreground" : "background",
+      effect: isConfirmed ? "confirmed" : "unverified",
+      ...opened.length > 0 && { opened },
+      ...page && { page },
+    };
+  });
+}
+
+/** Waits for the action's effect, and says whether it was seen. A new window ends the wait too. */
+export async function settle(context: TurnContext, watch: WindowWatch, sent: Sent & Evidence): Promise<boolean> {
+  const { isSeen, isOpenEnded, lagMs = PATIENCE_MS, echoMs = 0 } = sent;
+  if (!isSeen || echoMs === Infinity) return false;
+  async function look(): Promise<"seen" | "over" | false> {
+    try {
+      // A page that rejects a value puts its own back within a few frames.
+      if (await isSeen!() && (echoMs === 0 || await watch.lasts(isSeen!, echoMs))) return "seen";
+    } catch (error) {
+      const { code } = HotdeskError.from(error);
+      if (code === "no_such_window") return isOpenEnded ? "seen" : "over";
+      if (!isOpenEnded || code === "cancelled") throw error;
+    }
+    return !!isOpenEnded && (watch.hasPopUp() || await watch.closedMenu()) && "over";
+  }
+  let outcome = await watch.until(look, lagMs, context);
+  if (!outcome && isOpenEnded && watch.hasLaunched()) outcome = await watch.until(look, LAUNCH_MS - lagMs, context);
+  if (outcome && isOpenEnded) await watch.until(() => false, ECHO_MS, context).catch(dropped(context, "lingering"));
+  return outcome === "seen";
+}
+
+function tookKeyboard(): HotdeskError {
+  return new HotdeskError(
+    "needs_foreground",
+    "it opened a menu, which took the person's keyboard, so that was closed",
+    {
+      hint: "Repeat it with --activate --reason TEXT",
+      retry: "unsafe",
+    },
+  );
+}

@@ -1,0 +1,47 @@
+// What became of a browser's page. The caller's next action must not land on the page that is being left.
+import type { BrowserWindow, Page } from "../desktop/content.ts";
+import type { WindowWatch } from "./window_watch.ts";
+
+/** What an action has done to a page: begun to load another, with what end, or made it show a dialog. */
+export type PageState = Page["state"] | "dialog";
+
+export const LOAD_MS = 30_000;
+const BLANK = "about:blank";
+/** A reload may keep the document, so one that shows no new one by then is taken to be over. */
+const RELOAD_MS = 3000;
+
+/** Call it before a press. The result waits for any load to end, and never throws. A page that is loading has none. */
+export async function watchPage(
+  browser: BrowserWindow,
+  watch: WindowWatch,
+): Promise<(() => Promise<PageState | undefined>) | undefined> {
+  const before = await browser.page();
+  if (!before || (before.state === "loading" && !await browser.showsDialog())) return undefined;
+  const awaitsServer = await browser.watchRequests();
+  let state: PageState | undefined;
+  async function isOver(): Promise<boolean> {
+    const now = await browser.page();
+    if (!now) state = undefined;
+    else if (await browser.showsDialog()) state = "dialog";
+    else if (now.key !== before!.key || now.state === "loading") state = now.state;
+    // The new page may have come while the browser was being asked.
+    else state = await awaitsServer() || (await browser.page())?.key !== now.key ? "loading" : undefined;
+    return state !== "loading";
+  }
+  return () => watch.until(isOver, LOAD_MS).then(() => state, () => state);
+}
+
+/** Tells when the window has gone from `left` to the URL, or to wherever that led. It throws if it cannot get there. */
+export function arrival(browser: BrowserWindow, url: string, left?: Page): () => Promise<boolean> {
+  const reloadedAt = performance.now() + (url === left?.url && url !== BLANK ? RELOAD_MS : 0);
+  return async () => {
+    const now = await browser.page();
+    if (!now) throw new Error("the window is out of reach");
+    if (now.state === "loading") return false;
+    // Going to a fragment keeps the document.
+    if (now.key === left?.key) return now.state === "loaded" && now.url === url && performance.now() >= reloadedAt;
+    if (now.state === "failed") throw new Error("the browser shows its error page");
+    // On the way it may show a blank page, or its start page.
+    return now.url === url || (url !== BLANK && /^(https?|file):/.test(now.url));
+  };
+}

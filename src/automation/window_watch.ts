@@ -1,0 +1,104 @@
+import { Alarm } from "../base/alarm.ts";
+import { dropped, type Operation } from "../base/operation.ts";
+import { delay } from "../base/waiting.ts";
+import type { Changes, Window, WindowId } from "../desktop/screen.ts";
+import type { DeskContext } from "../turns/context.ts";
+import { popUpsOf } from "./pop_ups.ts";
+import { screenOf } from "./windows.ts";
+
+/** A busy page reports changes all the time, and some changes are reported by nobody. */
+const [MIN_GAP_MS, MAX_GAP_MS] = [15, 200];
+
+/** A subscription to what happens in and around one window while an action is under way. */
+export class WindowWatch implements AsyncDisposable {
+  /** Every window that has appeared, whoever opened it. */
+  readonly opened: WindowId[] = [];
+  readonly #alarm = new Alarm();
+  readonly #subscriptions: Disposable[] = [];
+  #pidsBefore = new Set<number>();
+  #closedMenu = Promise.resolve(false);
+
+  private constructor(private readonly context: DeskContext, private readonly window: Window) {}
+
+  /** Only a press needs the screen watched as well. */
+  static async start(
+    context: DeskContext,
+    window: Window,
+    { presses, isInFront }: { presses?: boolean; isInFront?: boolean } = {},
+  ): Promise<WindowWatch> {
+    const watch = new WindowWatch(context, window);
+    const content = await context.desk.content(context);
+    const [inside] = await Promise.all([
+      content.changes(window, watch.#alarm.ring).catch(dropped(context, "subscribing to the app")),
+      presses && watch.#watchScreen(!isInFront),
+    ]);
+    if (inside) watch.#subscriptions.push(inside);
+    return watch;
+  }
+
+  async #watchScreen(closesMenus: boolean): Promise<void> {
+    const { context, window } = this;
+    const screen = await screenOf(context);
+    const take = async (hasClosedMenu: boolean): Promise<boolean> => {
+      const changes = await subscribing;
+      for (const change of await changes.take().catch(dropped(context, "watching the screen")) ?? []) {
+        if (change.is === "opened") this.opened.push(change.window.id);
+        if (change.is !== "input") this.#alarm.ring();
+        // Rule 10. In the person's own app, it may be their menu.
+        const isMenu = change.is === "menu" && closesMenus && change.pid === window.pid;
+        if (isMenu && (await screen.front())?.pid !== window.pid) {
+          hasClosedMenu ||= !!await screen.dismissMenu?.(change.id);
+        }
+      }
+      return hasClosedMenu;
+    };
+    const subscribing: Promise<Changes> = screen.changes(() => this.#closedMenu = this.#closedMenu.then(take));
+    this.#subscriptions.push(await subscribing);
+    this.#pidsBefore = new Set(context.desk.host.pids());
+  }
+
+  /** The first truthy result of `look`, which is called now and after each change; undefined once the time is up. */
+  async until<T>(
+    look: () => Promise<T | false> | false,
+    ms: number,
+    op: Operation = this.context,
+  ): Promise<T | undefined> {
+    const deadline = performance.now() + Math.min(ms, op.remainingMs());
+    while (true) {
+      const isLast = performance.now() >= deadline;
+      const result = await look();
+      if (result || isLast) return result || undefined;
+      await Promise.all([
+        this.#alarm.sleep(Math.min(MAX_GAP_MS, deadline - performance.now()), op.signal),
+        delay(MIN_GAP_MS, op.signal),
+      ]);
+    }
+  }
+
+  /** Whether what holds now goes on holding for this long. */
+  async lasts(holds: () => Promise<boolean>, ms: number): Promise<boolean> {
+    return !await this.until(async () => !await holds(), ms);
+  }
+
+  hasPopUp(): boolean {
+    return popUpsOf(this.context.desk, this.window, this.opened).length > 0;
+  }
+
+  /** Whether the window's app has started a program. */
+  hasLaunched(): boolean {
+    const { host } = this.context.desk;
+    return host.pids().some((pid) =>
+      !this.#pidsBefore.has(pid) && host.process(pid)?.parent === this.window.process.pid
+    );
+  }
+
+  /** Whether the app opened a menu that took the person's keyboard, and so was closed again. */
+  closedMenu(): Promise<boolean> {
+    return this.#closedMenu;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const subscription of this.#subscriptions) subscription[Symbol.dispose]();
+    await this.#closedMenu;
+  }
+}

@@ -1,0 +1,63 @@
+// What Safari and Chrome tell about a window's page and tabs.
+import { HotdeskError } from "../../base/errors.ts";
+import type { BrowserWindow, Page, Tabs } from "../content.ts";
+import type { Window } from "../screen.ts";
+import { browserOf } from "./browsers.ts";
+import type { Mac } from "./mac.ts";
+import { isPage, outline, plainOutline, urlOf } from "./outline.ts";
+import { roleOf, statesOf } from "./roles.ts";
+import { pairQuietly } from "./tabs.ts";
+import { type Tree, withTree } from "./tree.ts";
+import type { WindowList } from "./window_list.ts";
+
+const ERROR_PAGE = /^(chrome-error|safari-resource):/;
+const BETWEEN_PAGES: Page = { key: "", url: "", state: "loading" };
+
+export function browserWindow(mac: Mac, list: WindowList, window: Window): BrowserWindow | undefined {
+  const browser = browserOf(mac, window.pid);
+  if (!browser || window.parent) return undefined;
+  // The tree knows of a load only once the server has answered. Chrome's dictionary knows sooner; Safari's never.
+  const awaitsServer = async (): Promise<boolean> =>
+    browser.dialect === "chrome" &&
+    !!(await pairQuietly(mac, browser, await list.of(window.pid), [window.id]))?.get(window.id)?.isLoading;
+  return {
+    page: () => pageOf(mac, window),
+    tabs: () => withTree(mac, window, tabsIn),
+    // A page's dialog is a sheet, and so a window of its own.
+    showsDialog: () => Promise.resolve(false),
+    watchRequests: () => Promise.resolve(awaitsServer),
+  };
+}
+
+export async function pageOf(mac: Mac, window: Window): Promise<Page | undefined> {
+  let isReached = false;
+  try {
+    return await withTree(mac, window, (tree) => (isReached = true, pageIn(tree)));
+  } catch (error) {
+    mac.op.signal.throwIfAborted();
+    return isReached || HotdeskError.from(error).code === "app_unresponsive" ? BETWEEN_PAGES : undefined;
+  }
+}
+
+async function pageIn(tree: Tree): Promise<Page> {
+  const pages = (await outline(tree)).filter(isPage);
+  // A side panel is a page too, of the browser's own.
+  const page = pages.find((one) => /^(https?|file):/.test(urlOf(one))) ?? pages[0];
+  if (!page && (tree.hasGaps || tree.browser?.dialect !== "safari")) return BETWEEN_PAGES;
+  // Safari's blank tab has no page at all.
+  const url = page && urlOf(page) || "about:blank";
+  // A page in a new process can have the identity of the one that it replaced, but then it is of another site.
+  const key = `${page?.element.identity} ${url.split("/", 3).join("/")}`;
+  return {
+    key,
+    url,
+    state: ERROR_PAGE.test(url) ? "failed" : page?.attributes.AXLoaded ?? true ? "loaded" : "loading",
+  };
+}
+
+async function tabsIn(tree: Tree): Promise<Tabs> {
+  const setting = { inPage: false };
+  const tabs = (await plainOutline(tree)).filter((node) => roleOf(node, setting) === "tab");
+  const shown = tabs.find((tab) => statesOf(tab, "tab", setting).includes("selected"));
+  return { all: tabs.map(({ element }) => element.identity), shown: shown?.element.identity };
+}

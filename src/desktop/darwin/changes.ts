@@ -1,0 +1,78 @@
+// What happens on the screen. macOS announces it only to a run loop, so the window server is asked instead. That is
+// cheap, and apps are sent no message unless it has news.
+import { isTrusted } from "../../../ffi/darwin/accessibility.ts";
+import { isScreenLocked, type Surface, surfaces } from "../../../ffi/darwin/window_server.ts";
+import { type AppWindow, type Change, type Changes, windowChanges, withoutTitle } from "../screen.ts";
+import { appWindowOf, isSubstantial, windowId } from "./ax_windows.ts";
+import { readFocus } from "./focus.ts";
+import { countInput, hasJustGestured } from "./input_counter.ts";
+import type { Mac } from "./mac.ts";
+import { TOP_WINDOW_LAYER, WindowList } from "./window_list.ts";
+
+const POLL_MS = 40;
+/** An app tells of its new window, or of its focus, a little after the window server does. */
+const CATCH_UP_MS = 1500;
+/** A swipe between Spaces ends well before its animation does. */
+const GESTURE_MS = 1000;
+
+export async function watchScreen(mac: Mac, onChange: () => void): Promise<Changes> {
+  const { libraries } = mac;
+  const list = new WindowList(mac);
+  const input = countInput(mac);
+  const inputs: Change[] = [];
+  const onScreen = (): Surface[] =>
+    surfaces(libraries, "onScreen").filter((one) =>
+      one.layer >= 0 && one.layer <= TOP_WINDOW_LAYER && isSubstantial(one)
+    );
+  const mayAskApps = (): boolean => isTrusted(libraries) && !isScreenLocked(libraries);
+
+  let order = onScreen().map(({ number }) => number).join();
+  let busyUntil = 0;
+  let front: number | undefined;
+  let windows = mayAskApps()
+    ? (await list.all()).map(({ window }) => withoutTitle(window))
+    : surfaces(libraries, "all").map((surface) => appWindowOf(mac, surface));
+
+  function hasNews(): boolean {
+    inputs.push(...input.read());
+    const now = onScreen().map(({ number }) => number).join();
+    if (now !== order) [order, busyUntil] = [now, performance.now() + CATCH_UP_MS];
+    return inputs.length > 0 || performance.now() < busyUntil;
+  }
+
+  /** Only its app knows whether a surface is a window, and whose sheet it is. */
+  async function newWindows(shown: Surface[]): Promise<AppWindow[]> {
+    const isNew = (id: string): boolean => !windows.some((window) => window.id === id);
+    const fresh = shown.filter(({ number }) => isNew(windowId(number)));
+    if (!mayAskApps()) return fresh.map((surface) => appWindowOf(mac, surface));
+    const listed = await Promise.all([...new Set(fresh.map(({ pid }) => pid))].map((pid) => list.of(pid)));
+    return listed.flat().filter(({ window }) => isNew(window.id)).map(({ window }) => withoutTitle(window));
+  }
+
+  async function windowNews(): Promise<Change[]> {
+    const at = mac.host.now();
+    const { surface } = await readFocus(libraries);
+    const [before, shown] = [windows, onScreen()];
+    const existing = surfaces(libraries, "all").map(({ number }) => windowId(number));
+    windows = [...before.filter(({ id }) => existing.includes(id)), ...await newWindows(shown)];
+    const window = surface && (windows.find(({ id }) => id === windowId(surface.number)) ?? appWindowOf(mac, surface));
+    const hasGone = front !== undefined && !shown.some(({ number }) => number === front);
+    front = surface?.number ?? front;
+    const cause = hasJustGestured(mac, GESTURE_MS) ? "pointer" : hasGone ? "fallback" : undefined;
+    return [...windowChanges(before, windows, at), { is: "focused", at, place: { window }, cause }];
+  }
+
+  const timer = setInterval(() => hasNews() && onChange(), POLL_MS);
+  return {
+    async take(): Promise<Change[]> {
+      hasNews();
+      // Behind the lock screen, every window looks closed.
+      const news = performance.now() < busyUntil && !isScreenLocked(libraries) ? await windowNews() : [];
+      return [...inputs.splice(0), ...input.read(), ...news];
+    },
+    [Symbol.dispose](): void {
+      clearInterval(timer);
+      input[Symbol.dispose]();
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { mayRecordScreen } from "../../../ffi/darwin/window_server.ts";
+import { HotdeskError } from "../../base/errors.ts";
+import { ifExists } from "../../base/files.ts";
+import { oneLine } from "../../base/text.ts";
+import type { Action, Content, Sent, Target } from "../content.ts";
+import type { Driver, DriverContext, Window } from "../screen.ts";
+import * as actions from "./actions.ts";
+import { windowNumber } from "./ax_windows.ts";
+import { browserWindow } from "./browser_window.ts";
+import { diagnose } from "./diagnose.ts";
+import { dumpWindow } from "./dump.ts";
+import { type Control, describe, findControl, listElements } from "./elements.ts";
+import { missingGrant } from "./grants.ts";
+import { connect, type Mac, runProgram, SYSTEM_PATHS, type SystemPaths } from "./mac.ts";
+import { navigate } from "./navigate.ts";
+import { openWindow } from "./open_window.ts";
+import { notify } from "./scripting.ts";
+import { windowDetails } from "./tabs.ts";
+import { windowText } from "./text.ts";
+import { type Tree, withTree } from "./tree.ts";
+import { WindowList } from "./window_list.ts";
+
+const SCREENSHOT_MS = 10_000;
+const LOOK_MS = 40;
+
+export function openDarwinContent(context: DriverContext, paths: SystemPaths = SYSTEM_PATHS): Promise<Driver<Content>> {
+  const system = connect(context, paths);
+  if (system) return Promise.resolve({ during: (op) => contentOn({ ...system, op }), [Symbol.dispose](): void {} });
+  const hint = "cron and ssh run outside it. Start the job from a LaunchAgent, like the example in hooks/";
+  return Promise.reject(
+    new HotdeskError("no_gui_session", "this process is not in a graphical login session", { hint }),
+  );
+}
+
+function contentOn(mac: Mac): Content {
+  const list = new WindowList(mac);
+  return {
+    details: (windows) => windowDetails(mac, list, windows),
+    openWindow: (options) => openWindow(mac, list, options),
+    browser: (window) => Promise.resolve(browserWindow(mac, list, window)),
+
+    elements: (window, query) => withTree(mac, window, (tree) => listElements(tree, query)),
+    inspect: (target) =>
+      withControl(mac, target, describe).catch((error) => {
+        if (!["stale_ref", "no_such_window"].includes(HotdeskError.from(error).code)) throw error;
+        return undefined;
+      }),
+    bounds: (target) => withControl(mac, target, (tree, { node }) => actions.boundsOf(tree, node.element)),
+    isInView: (target) => withControl(mac, target, actions.isInView),
+    text: (window) => withTree(mac, window, windowText),
+    screenshot: (window) => screenshot(mac, window),
+    dump: (window) => withTree(mac, window, dumpWindow),
+    // An app's notifications need a run loop, so anything may have changed at any time.
+    changes(_window, onChange): Promise<Disposable> {
+      const timer = setInterval(onChange, LOOK_MS);
+      return Promise.resolve({ [Symbol.dispose]: () => clearInterval(timer) });
+    },
+
+    send: (window, action) => send(mac, list, window, action),
+    notify: (text) => notify(mac, text),
+    diagnose: () => diagnose(mac),
+  };
+}
+
+function send(mac: Mac, list: WindowList, window: Window, action: Action): Promise<Sent> {
+  if (action.do === "navigate") return navigate(mac, list, window, action.url);
+  if (action.do === "close") return withTree(mac, window, actions.closeWindow);
+  return withControl(mac, { window, locator: action.locator }, (tree, control) => {
+    if (action.do === "type") return actions.setText(tree, control, action.text);
+    if (action.do === "select") return actions.select(tree, control, action.option);
+    return action.do === "press" ? actions.press(tree, control) : actions.scrollIntoView(tree, control);
+  });
+}
+
+function withControl<T>(mac: Mac, target: Target, use: (tree: Tree, control: Control) => Promise<T>): Promise<T> {
+  return withTree(mac, target.window, async (tree) => {
+    const control = await findControl(tree, target.locator);
+    if (control) return await use(tree, control);
+    throw new HotdeskError("stale_ref", "the element is gone, or its page was left", {
+      hint: "Run `hotdesk discover` to see what is there now",
+    });
+  });
+}
+
+/** macOS 15 withdrew the calls that capture a window from C, so the system's own program does it. */
+async function screenshot(mac: Mac, window: Window): Promise<Uint8Array> {
+  if (!mayRecordScreen(mac.libraries)) throw missingGrant(mac, "Screen Recording");
+  const folder = Deno.makeTempDirSync({ prefix: "hotdesk-" });
+  using _folder = { [Symbol.dispose]: (): void => Deno.removeSync(folder, { recursive: true }) };
+  const file = `${folder}/window.png`;
+  // No sound, and no shadow.
+  const args = ["-x", "-o", "-t", "png", "-l", String(windowNumber(window.id)), file];
+  const { stderr } = await runProgram(mac, mac.programs.screencapture, args, SCREENSHOT_MS);
+  const png = ifExists(() => Deno.readFileSync(file));
+  if (png) return png;
+  throw new HotdeskError("window_unreachable", `${window.id} could not be captured: ${oneLine(stderr, 200)}`, {
+    hint: "It may be minimised, or have closed",
+  });
+}

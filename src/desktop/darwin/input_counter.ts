@@ -1,0 +1,57 @@
+// The person's input, from the window server's counts of events. Unlike an event tap, they need no permission, and
+// cannot tell which key was pressed. They cannot tell a physical device from a program either.
+import * as C from "../../../ffi/darwin/constants.ts";
+import { eventCount, heldModifiers, isKeyDown } from "../../../ffi/darwin/events.ts";
+import { idleSeconds } from "../../../ffi/darwin/window_server.ts";
+import type { InputChange } from "../screen.ts";
+import type { Mac } from "./mac.ts";
+
+const CLICKS = [C.kCGEventLeftMouseDown, C.kCGEventLeftMouseUp, C.kCGEventRightMouseDown, C.kCGEventOtherMouseDown];
+const COUNTED = [C.kCGEventFlagsChanged, C.kCGEventKeyDown, C.kCGEventScrollWheel, ...CLICKS];
+const SHORTCUT_FLAGS = C.kCGEventFlagMaskCommand | C.kCGEventFlagMaskControl | C.kCGEventFlagMaskAlternate;
+/** A posted event that has not been counted by then never will be, and must not hide one of the person's. */
+const ECHO_MS = 500;
+
+/** Each call of the result gives the input since the last. For a `using` scope. */
+export function countInput({ libraries, host, onPost }: Mac): Disposable & { read(): InputChange[] } {
+  const counts = new Map(COUNTED.map((type) => [type, eventCount(libraries, type)]));
+  let unechoed: { type: number; at: number }[] = [];
+  let postedAt = -Infinity;
+  let wasShortcutHeld = false;
+  const notePost = (type: number): void => void unechoed.push({ type, at: postedAt = host.now() });
+  onPost.add(notePost);
+
+  function read(): InputChange[] {
+    const now = host.now();
+    const isShortcutHeld = (heldModifiers(libraries) & SHORTCUT_FLAGS) !== 0;
+    // Command-Tab switches as Command comes up, and the Dock may swallow its Tab.
+    const isShortcut = isShortcutHeld || wasShortcutHeld;
+    wasShortcutHeld = isShortcutHeld;
+    const mayBeOwn = now - postedAt < ECHO_MS;
+    const inputs: InputChange[] = isShortcut && !mayBeOwn ? [{ is: "input", at: now, isCommand: true }] : [];
+    for (const type of COUNTED) {
+      const count = eventCount(libraries, type);
+      let fresh = (count - counts.get(type)!) >>> 0;
+      counts.set(type, count);
+      if (fresh === 0) continue;
+      // A posted modifier should count as a change of flags. If it counts as a key, it must not pass for the person's.
+      const isEcho = (posted: number): boolean =>
+        posted === type || (posted === C.kCGEventFlagsChanged && type === C.kCGEventKeyDown);
+      unechoed = unechoed.filter((posted) => !isEcho(posted.type) || fresh === 0 || (fresh--, false));
+      if (type === C.kCGEventFlagsChanged) continue;
+      const isCommand = CLICKS.includes(type) || isShortcut || isKeyDown(libraries, C.KEYCODES.Return);
+      const at = now - Math.round(idleSeconds(libraries, type) * 1000);
+      inputs.push({ is: "input", at, isCommand, source: fresh === 0 ? "own" : undefined });
+    }
+    unechoed = unechoed.filter(({ at }) => now - at < ECHO_MS);
+    return inputs;
+  }
+  return { read, [Symbol.dispose]: () => void onPost.delete(notePost) };
+}
+
+/** Whether the latest input, within `ms`, was neither a key nor a move of the pointer, as a swipe between Spaces is. */
+export function hasJustGestured({ libraries }: Mac, ms: number): boolean {
+  const latest = idleSeconds(libraries);
+  const others = [C.kCGEventKeyDown, C.kCGEventKeyUp, C.kCGEventFlagsChanged, C.kCGEventMouseMoved];
+  return latest * 1000 < ms && others.every((type) => idleSeconds(libraries, type) > latest + 0.03);
+}

@@ -1,0 +1,86 @@
+import { HotdeskError } from "../../base/errors.ts";
+import type { Action, Content, Sent } from "../content.ts";
+import type { Driver, DriverContext, Window } from "../screen.ts";
+import { press, select } from "./actions.ts";
+import { Registry } from "./atspi/registry.ts";
+import { browserWindow } from "./browser_window.ts";
+import { notAccessible } from "./browsers.ts";
+import { dumpTree } from "./dump.ts";
+import { boundsOf, listElements, locate } from "./elements.ts";
+import { frameOf } from "./frames.ts";
+import { layoutOf } from "./layout.ts";
+import { closeWindow, openWindow } from "./open_window.ts";
+import { isInView, scrollIntoView } from "./scrolling.ts";
+import { diagnose, notify } from "./services.ts";
+import type { Session } from "./session.ts";
+import { detailsOf, navigate } from "./tabs.ts";
+import { windowText } from "./text.ts";
+import { setText } from "./typing.ts";
+import { Display } from "./x11/display.ts";
+import { screenshot } from "./x11/screenshot.ts";
+import { xidOf } from "./x11/window_manager.ts";
+
+/** What is inside a window comes from its app, over AT-SPI. Keys and captures go through the X server. */
+export function openLinuxContent(context: DriverContext): Promise<Driver<Content>> {
+  const display = Display.open(context.env);
+  if (!display) return Promise.reject(noDisplay(context.env.get("DISPLAY")));
+  const registry = new Registry(context.env, display);
+  return Promise.resolve({
+    during: (op) => contentOn({ ...context, op, display, registry }),
+    [Symbol.dispose](): void {
+      registry[Symbol.dispose]();
+      display[Symbol.dispose]();
+    },
+  });
+}
+
+function contentOn(session: Session): Content {
+  const { display, env, registry } = session;
+  return {
+    details: (windows) => Promise.all(windows.map((window) => detailsOf(session, window))),
+    openWindow: (options) => openWindow(session, options),
+    browser: (window) => browserWindow(session, window),
+
+    elements: (window, query) => listElements(session, window, query),
+    inspect: async (target) => (await locate(session, target))?.element,
+    bounds: (target) => boundsOf(session, target),
+    isInView: (target) => isInView(session, target),
+    text: async (window) => windowText(await layoutOf(session, window)),
+    screenshot: (window) => screenshot(display, xidOf(window)),
+    dump: async (window) => dumpTree(await frameOf(session, window)),
+    async changes(window, onChange): Promise<Disposable> {
+      const app = await registry.app(window.pid);
+      if (!app) throw notAccessible(window);
+      return await registry.subscribe(app, onChange);
+    },
+
+    send: (window, action) => send(session, window, action),
+    notify: (text) => notify(env, text),
+    diagnose: () => diagnose(session),
+  };
+}
+
+function send(session: Session, window: Window, action: Action): Promise<Sent> {
+  switch (action.do) {
+    case "press":
+      return press(session, { window, ...action });
+    case "type":
+      return setText(session, { window, ...action }, action.text);
+    case "select":
+      return select(session, { window, ...action }, action.option);
+    case "scroll":
+      return scrollIntoView(session, { window, ...action });
+    case "navigate":
+      return navigate(session, window, action.url);
+    case "close":
+      return closeWindow(session, window);
+  }
+}
+
+function noDisplay(name: string | undefined): HotdeskError {
+  const message = name ? `the X display ${name} cannot be opened` : "DISPLAY is not set";
+  const check = name ? "Check XAUTHORITY, and that libxcb1 is installed. " : "";
+  return new HotdeskError("no_gui_session", message, {
+    hint: `${check}For a private desktop, run: hotdesk sandbox -- COMMAND`,
+  });
+}

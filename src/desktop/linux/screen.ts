@@ -1,0 +1,80 @@
+import { ifExists, listFolder } from "../../base/files.ts";
+import { type AppWindow, type Driver, type DriverContext, sameWindow, type Screen } from "../screen.ts";
+import type { XSession } from "./session.ts";
+import { Display } from "./x11/display.ts";
+import { screenSaver } from "./x11/screen_saver.ts";
+import * as manager from "./x11/window_manager.ts";
+
+const DAY_MS = 86_400_000;
+
+export function openLinuxScreen(context: DriverContext): Driver<Screen> | undefined {
+  const display = Display.open(context.env);
+  return display && {
+    during: (op) => screenOn({ ...context, display, op }),
+    [Symbol.dispose]: () => display[Symbol.dispose](),
+  };
+}
+
+/** What a hook has no use for is loaded when it is asked for. */
+function screenOn(session: XSession): Screen {
+  const { display, env, host } = session;
+  const { windowId, xidOf } = manager;
+  const describe = (xid: number): Promise<AppWindow | undefined> => manager.describeWindow(display, host, xid);
+
+  async function topWindowOf(pid: number): Promise<AppWindow | undefined> {
+    const windows = await Promise.all((await manager.stackedWindows(display)).map(describe));
+    return windows.find((window) => window?.process.pid === pid);
+  }
+
+  return {
+    async front(): Promise<AppWindow | undefined> {
+      // The rest is asked for now so that it costs no trip of its own.
+      const atoms = ["_NET_WM_PID", "WM_WINDOW_ROLE"].map((name) => display.atom(name));
+      const [xid] = await Promise.all([manager.activeWindow(display), display.extension("X-Resource"), ...atoms]);
+      return xid === undefined ? undefined : await describe(xid);
+    },
+    workspace: () => manager.currentWorkspace(display),
+    windowIds: async () => (await manager.stackedWindows(display)).map(windowId),
+    windows: async () => (await import("./x11/windows.ts")).listWindows(session),
+    minimised: async () => (await manager.minimisedWindows(display)).map(windowId),
+    changes: async (onChange) => (await import("./x11/changes.ts")).watchDisplay(display, host, onChange),
+
+    activate: async (window) =>
+      sameWindow(await describe(xidOf(window)), window) && await manager.activate(display, xidOf(window)),
+    async activateApp(pid): Promise<boolean> {
+      const window = await topWindowOf(pid);
+      return window !== undefined && await manager.activate(display, xidOf(window));
+    },
+    minimise: async (ids) => void await Promise.all(ids.map((id) => manager.minimise(display, xidOf({ id })))),
+    showWorkspace: (workspace) => manager.showWorkspace(display, workspace),
+    holdKeys: async (onHold) => (await import("./x11/key_hold.ts")).holdKeys(display, onHold),
+    dismissMenu: async (id) => (await import("./x11/menus.ts")).dismissMenu(display, xidOf({ id })),
+    markLastUsed: async (window) => (await import("./x11/synthetic.ts")).markLastUsed(display, window),
+
+    input: async () => (await import("./x11/input.ts")).realInput(session),
+    async idleMs(): Promise<number | undefined> {
+      const idleMs = (await screenSaver(display))?.idleMs;
+      // X counts from its own start, which in a new sandbox would pass for a person at work.
+      const sandbox = env.get("HOTDESK_SANDBOX");
+      const readyAt = sandbox && ifExists(() => Deno.statSync(`${sandbox}/ready`).mtime);
+      return idleMs !== undefined && readyAt && Date.now() - idleMs < +readyAt ? idleMs + DAY_MS : idleMs;
+    },
+    isLocked: async () => (await screenSaver(display))?.locked ?? false,
+    isOnCall: () => Promise.resolve(isRecording("/proc/asound")),
+    bundleId: async (pid) => (await topWindowOf(pid))?.app,
+  };
+}
+
+/** Whether a sound card is capturing, by ALSA's status files. A Bluetooth headset is not a sound card. */
+export function isRecording(alsaFolder: string): boolean {
+  const within = (folder: string, name: RegExp): string[] =>
+    listFolder(folder).filter((entry) => name.test(entry)).map((entry) => `${folder}/${entry}`);
+  try {
+    return within(alsaFolder, /^card\d+$/)
+      .flatMap((card) => within(card, /^pcm\d+c$/))
+      .flatMap((device) => within(device, /^sub\d+$/))
+      .some((stream) => Deno.readTextFileSync(`${stream}/status`).includes("RUNNING"));
+  } catch {
+    return false; // Containers hide the folder, and cards are unplugged.
+  }
+}

@@ -1,0 +1,50 @@
+export const HOME = "/desk";
+
+/**
+ * Keeps the files under HOME in memory, for a `using` scope. `lock(path)` stands for the wait for a kernel lock.
+ * `onRead(path, text)` gives what a reader gets, and `onAppend(path, text)` hears what is added to a file.
+ */
+export function memoryFiles({ lock, now, onRead = (_path, text) => text, onAppend = () => {} }) {
+  const root = { entries: new Map() };
+  const find = (path) => path.split("/").slice(1).reduce((node, name) => node?.entries?.get(name), root);
+  const split = (path) => [must(path.slice(0, path.lastIndexOf("/"))), path.slice(path.lastIndexOf("/") + 1)];
+  function must(path) {
+    const node = find(path);
+    if (!node) throw new Deno.errors.NotFound(path);
+    return node;
+  }
+  function take(path) {
+    const [node, [folder, name]] = [must(path), split(path)];
+    folder.entries.delete(name);
+    return node;
+  }
+  const put = (path, node, [folder, name] = split(path)) => folder.entries.set(name, node);
+
+  const calls = {
+    mkdirSync: (path) =>
+      void path.split("/").slice(1).reduce((node, name) => {
+        if (!node.entries.has(name)) node.entries.set(name, { entries: new Map() });
+        return node.entries.get(name);
+      }, root),
+    readTextFileSync: (path) => onRead(path, must(path).text),
+    writeTextFileSync(path, text, { append, createNew } = {}) {
+      if (createNew && find(path)) throw new Deno.errors.AlreadyExists(path);
+      put(path, { text: append ? (find(path)?.text ?? "") + text : text, mtime: new Date(now()) });
+      if (append) onAppend(path, text);
+    },
+    renameSync: (from, to) => void put(to, take(from)),
+    removeSync: (path) => void take(path),
+    readDirSync: (path) => Array.from(must(path).entries.keys(), (name) => ({ name })),
+    statSync: (path) => ({ size: must(path).text?.length ?? 0, mtime: must(path).mtime }),
+    // Only locks and the runbook are opened, and nothing here reads the runbook.
+    openSync: (path) => ({
+      ...{ tryLockSync: () => false, lock: () => lock(path), close() {}, [Symbol.dispose]() {} },
+      ...{ statSync: () => ({ size: 0 }), writeSync: (bytes) => bytes.length },
+    }),
+  };
+  const originals = Object.fromEntries(Object.keys(calls).map((name) => [name, Deno[name]]));
+  for (const [name, call] of Object.entries(calls)) {
+    Deno[name] = (path, ...rest) => (String(path).startsWith(HOME) ? call : originals[name])(path, ...rest);
+  }
+  return { [Symbol.dispose]: () => void Object.assign(Deno, originals) };
+}
