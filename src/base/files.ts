@@ -3,7 +3,8 @@ export function ifExists<T>(operation: () => T): T | undefined {
   try {
     return operation();
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    // By code, since the offline build's Deno 1.41 throws no NotADirectory.
+    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
     throw error;
   }
 }

@@ -36,7 +36,11 @@ export class Wire<Sent, Received> implements Disposable {
 
   constructor(private readonly connection: Deno.Conn) {
     this.#reader = connection.readable.pipeThrough(new TextDecoderStream()).getReader();
-    this.#writer = connection.writable.getWriter();
+    // In the offline build's Deno 1.41, `connection.writable` reports the first failed write as a success.
+    async function write(bytes: Uint8Array): Promise<void> {
+      while (bytes.length > 0) bytes = bytes.subarray(await connection.write(bytes));
+    }
+    this.#writer = new WritableStream({ write }).getWriter();
   }
 
   /** False if the peer has gone. */
