@@ -11,6 +11,8 @@ const SYMBOLS = {
   dbus_connection_pop_message: { parameters: ["pointer"], result: "pointer" },
   dbus_validate_path: { parameters: ["buffer", "pointer"], result: "u32" },
   dbus_message_new_method_call: { parameters: ["buffer", "buffer", "buffer", "buffer"], result: "pointer" },
+  dbus_message_new_signal: { parameters: ["buffer", "buffer", "buffer"], result: "pointer" },
+  dbus_message_set_destination: { parameters: ["pointer", "buffer"], result: "u32" },
   dbus_message_unref: { parameters: ["pointer"], result: "void" },
   dbus_message_get_reply_serial: { parameters: ["pointer"], result: "u32" },
   dbus_message_get_error_name: { parameters: ["pointer"], result: "pointer" },
@@ -91,8 +93,8 @@ export class DbusConnection implements Disposable {
     return this.#handle !== null && this.#dbus.dbus_connection_get_is_connected(this.#handle) !== 0;
   }
 
-  /** Queues a call, and returns the serial that its reply will carry; undefined when it cannot be sent. */
-  send(method: Method): number | undefined {
+  /** Queues a message, and returns the serial that a reply will carry; undefined when it cannot be sent. */
+  send(method: Method, kind: "call" | "signal" = "call"): number | undefined {
     const dbus = this.#dbus;
     const { written } = this.#encoder.encodeInto(method.path, this.#path);
     if (!this.#handle || written === this.#path.length) return undefined;
@@ -101,7 +103,10 @@ export class DbusConnection implements Disposable {
     if (!dbus.dbus_validate_path(this.#path, null)) return undefined;
     const destination = method.destination ? this.#name(method.destination) : null;
     const [face, member] = [this.#name(method.interface), this.#name(method.member)];
-    const message = dbus.dbus_message_new_method_call(destination, this.#path, face, member);
+    const message = kind === "call"
+      ? dbus.dbus_message_new_method_call(destination, this.#path, face, member)
+      : dbus.dbus_message_new_signal(this.#path, face, member);
+    if (kind === "signal") dbus.dbus_message_set_destination(message, destination);
     if (method.args.length > 0) dbus.dbus_message_iter_init_append(message, this.#iterator(0));
     for (const argument of method.args) this.#append(argument, 0);
     dbus.dbus_connection_send(this.#handle, message, this.#scratchBytes);

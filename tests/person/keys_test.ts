@@ -1,9 +1,11 @@
 // What takes the focus must not take the keys of a person who types without a pause.
 import assert from "node:assert/strict";
 import { delay } from "../../src/base/waiting.ts";
+import { Registry } from "../../src/desktop/linux/atspi/registry.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
 import { agent } from "../support/turns.ts";
+import { startTyping } from "../support/typist.ts";
 import { assertDone, piped } from "../swarm/scene.ts";
 import { latest } from "../windows/scene.ts";
 import { personScene } from "./scene.ts";
@@ -114,6 +116,29 @@ Deno.test("a person who types loses no key to Chromium's windows", ON_DESKTOP, a
       for (const id of [first, second]) await ok("window", "close", "--window", id);
     }, { read, home: window });
   });
+});
+
+Deno.test("Chromium survives commands that come and go while the person types in it", ON_DESKTOP, async () => {
+  await using scene = await personScene();
+  const { desk, desktop, ok } = scene;
+  const window = await scene.open("/second", "You have arrived");
+  await ok("window", "release", "--window", window);
+  await desktop.activate(window);
+  const { pid } = await scene.listed(window);
+  using display = desktop.openDisplay();
+  const typist = await startTyping(desktop, { intervalMs: 5 });
+  try {
+    // Each is one command's connection, without the cost of its process.
+    for (let round = 0; round < 150; round++) {
+      const registry = new Registry(new Map(Object.entries(desk.env)), display);
+      assert.ok(await registry.app(pid), `it was gone after ${round} connections`);
+      const typed = typist.typed.length;
+      registry[Symbol.dispose]();
+      await until("another key", () => typist.typed.length > typed);
+    }
+  } finally {
+    await typist.stop();
+  }
 });
 
 Deno.test("a person who types loses no key to a native app's dialogs and menus", ON_DESKTOP, async ({ step }) => {

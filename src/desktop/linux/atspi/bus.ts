@@ -57,6 +57,11 @@ export class Bus implements Disposable {
     }) as Promise<Values | undefined>;
   }
 
+  /** Sends a signal to one destination. */
+  signal(signal: Method): void {
+    this.#connection.send(signal, "signal");
+  }
+
   askDaemon<Values extends unknown[]>(member: string, ...args: Argument[]): Promise<Values | undefined> {
     const daemon = "org.freedesktop.DBus";
     return this.call({ destination: daemon, path: "/org/freedesktop/DBus", interface: daemon, member, args });

@@ -3,7 +3,7 @@ import { HotdeskError } from "../../../base/errors.ts";
 import type { Display } from "../x11/display.ts";
 import { Accessible } from "./accessible.ts";
 import { Bus } from "./bus.ts";
-import { subscribe } from "./events.ts";
+import { keepBridgeActive, subscribe } from "./events.ts";
 
 const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 
@@ -58,6 +58,7 @@ export class Registry implements Disposable {
       new Accessible({ name, toolkit: "", bus }, ROOT_PATH).toolkit(),
       ask<[string]>(name, "Application", "GetApplicationBusAddress"),
     ]);
+    if (toolkit === "Chromium") keepBridgeActive(bus, name);
     // Leaving the daemon out makes each call cheaper.
     const direct = address ? this.#keep(Bus.toPeer(address)) : undefined;
     return new Accessible(direct ? { name, toolkit, bus: direct, address } : { name, toolkit, bus }, ROOT_PATH);
