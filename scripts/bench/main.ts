@@ -4,13 +4,14 @@ import { oneLine } from "../../src/base/text.ts";
 import { runScript } from "../build/tools.ts";
 import { batch } from "./batch.ts";
 import { discover, mcp, text } from "./discover.ts";
+import { person } from "./person.ts";
 import { openRig, type Rig } from "./rig.ts";
 import { HEADER, type Line, markdown } from "./table.ts";
 import { gap, hook, kill, waiting } from "./turns.ts";
 
 type Row = (rig: Rig) => AsyncGenerator<Line>;
 
-const ROWS: Record<string, Row> = { hook, gap, kill, waiting, discover, mcp, text, batch };
+const ROWS: Record<string, Row> = { hook, gap, kill, waiting, person, discover, mcp, text, batch };
 
 await runScript(async () => {
   const names = Deno.args.length > 0 ? Deno.args : Object.keys(ROWS);

@@ -99,5 +99,7 @@ export async function openPage(rig: Rig, html: string): Promise<AsyncDisposable 
   const opener = { ...rig, env: { ...rig.env, HOTDESK_HOME: `${rig.folder}/desk` } };
   const window = (...args: string[]): Promise<string> => output(opener, [...rig.compiled.hotdesk, "window", ...args]);
   const id = (await window("open", `file://${path}`)).trim();
+  // The row's own desk may have known another window by this id.
+  await output(rig, [...rig.compiled.hotdesk, "windows"]);
   return { id, [Symbol.asyncDispose]: async () => void await window("close", "--window", id) };
 }

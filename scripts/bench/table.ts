@@ -1,3 +1,6 @@
+import { listFolder } from "../../src/base/files.ts";
+import { delay } from "../../src/base/waiting.ts";
+
 /** One line of the report. */
 export interface Line {
   what: string;
@@ -24,6 +27,19 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
   await work();
   return performance.now() - began;
+}
+
+/** What a process uses of one core over the next `forMs`, in percent. */
+export async function cpuShare(pid: number, forMs: number): Promise<number> {
+  const usedMs = (): Map<string, number> =>
+    new Map(
+      listFolder(`/proc/${pid}/task`)
+        .map((thread) => [thread, parseInt(Deno.readTextFileSync(`/proc/${pid}/task/${thread}/schedstat`)) / 1e6]),
+    );
+  const before = usedMs();
+  const elapsed = await timed(() => delay(forMs));
+  // Thread by thread, since an idle one may exit meanwhile and take its count along.
+  return [...usedMs()].reduce((sum, [thread, used]) => sum + used - (before.get(thread) ?? 0), 0) / elapsed * 100;
 }
 
 export const HEADER = "| What | Measured | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|";

@@ -1,8 +1,8 @@
 // What taking turns costs: the hook, the hand-over, and waiting.
-import { ifExists, listFolder, makePrivateFolder } from "../../src/base/files.ts";
+import { ifExists, makePrivateFolder } from "../../src/base/files.ts";
 import { delay } from "../../src/base/waiting.ts";
 import { type Build, openPage, output, type Rig, send, start, until } from "./rig.ts";
-import { atMost, type Line, median, ms, timed } from "./table.ts";
+import { atMost, cpuShare, type Line, median, ms, timed } from "./table.ts";
 
 const event = (hook_event_name: string): string =>
   JSON.stringify({ hook_event_name, session_id: "s", tool_name: "mcp__macos-use__click", tool_use_id: "t" });
@@ -147,11 +147,6 @@ export async function* kill(rig: Rig): AsyncGenerator<Line> {
   yield { what: "from a holder's SIGKILL to its successor", measured, target: "within 250 ms", met: worst <= 250 };
 }
 
-function cpuMs(pid: number): number {
-  const threads = listFolder(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}/schedstat`);
-  return threads.reduce((sum, path) => sum + parseInt(Deno.readTextFileSync(path)) / 1e6, 0);
-}
-
 function residentMb(pid: number): number {
   return Number(/VmRSS:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`))![1]) / 1024;
 }
@@ -165,9 +160,7 @@ export async function* waiting(rig: Rig): AsyncGenerator<Line> {
     const empty = start(rig, [...build.empty, "idle"]);
     await locker.queued(owner);
     await delay(1000);
-    const before = cpuMs(waiter.pid);
-    const elapsed = await timed(() => delay(4000));
-    const share = (cpuMs(waiter.pid) - before) / elapsed * 100;
+    const share = await cpuShare(waiter.pid, 4000);
     const [ours, theirs] = [residentMb(waiter.pid), residentMb(empty.pid)];
     empty.kill();
     await Promise.all([send(holder, ""), waiter.status, empty.status]);
