@@ -247,6 +247,19 @@ macTest(
   },
 );
 
+macTest("a private Safari window comes though the focus was sent back before the press", async ({ scene, desktop }) => {
+  const app = addBrowser(scene, "Safari");
+  scene.onMessage = ({ call, target }) => {
+    if (target !== app.privateItem || !/Perform/i.test(call)) return;
+    scene.onMessage = undefined;
+    scene.raise(scene.person);
+    scene.activate(scene.person.app);
+  };
+  await open(desktop, { private: true });
+  assert.equal(scene.onMessage, undefined, "the first press was spoilt");
+  assert.equal(scene.stack.filter(({ isPrivate }) => isPrivate).length, 1);
+});
+
 macTest("each way that a script can fail has its own error", async ({ scene, desktop }) => {
   await assert.rejects(open(desktop, { app: "TextEdit" }), { code: "no_such_app", hint: /Safari, Google Chrome/ });
   await assert.rejects(open(desktop, { app: "edge" }), { code: "no_such_app", message: /Unable to find/ });

@@ -10,6 +10,7 @@ import { closeWindow } from "./actions.ts";
 import { activateApp } from "./activation.ts";
 import { windowNumber } from "./ax_windows.ts";
 import { type Browser, browserNamed, BROWSERS, findRunning, type RunningBrowser } from "./browsers.ts";
+import { readFocus } from "./focus.ts";
 import { requireAccess } from "./grants.ts";
 import { type ListedWindow, type Mac, runProgram } from "./mac.ts";
 import { type PairedWindow, pairWindow } from "./navigate.ts";
@@ -26,6 +27,9 @@ const APPEAR_MS = 8000;
 const CLOSE_MS = 1500;
 /** A tiling window manager moves a new window at once, and its frame then never matches. */
 const MATCH_MS = 1000;
+const PRESS_ATTEMPTS = 5;
+/** A menu item that worked has shown its window by then. */
+const PRESSED_MS = 2000;
 const SHORTCUT = ["AXMenuItemCmdChar", "AXMenuItemCmdModifiers"] as const;
 
 /** It does not wait for the page to load, since the caller holds the foreground. */
@@ -93,7 +97,7 @@ async function createWindow(
   if (isPrivate && browser.dialect === "safari") {
     // A refused permission should come before the window, not leave it behind.
     await scriptBrowser(mac, browser, { verb: "list", ids: [] });
-    await pressNewPrivateWindow(mac, browser);
+    await pressNewPrivateWindow(mac, browser, async () => (await newOnes()).length > 0);
     const window = await pickNew();
     opened = await pairWindow(mac, list, window).catch((error) => abandon(mac, list, window, error));
   } else {
@@ -116,12 +120,30 @@ function notOpened({ name }: Browser): HotdeskError {
   });
 }
 
-/** No script can open one. The item is found by its shortcut, since its title and its place vary. */
-async function pressNewPrivateWindow(mac: Mac, { pid, name }: RunningBrowser): Promise<void> {
-  if (!await activateApp(mac.libraries, pid)) {
-    throw new HotdeskError("activation_refused", `${name} did not come to the front, where its menus work`);
+/**
+ * No script can open one, and the menu works only while Safari is in front. The keeper sends the focus back as soon as
+ * it sees Safari there, so a press that came too late is repeated.
+ */
+async function pressNewPrivateWindow(
+  mac: Mac,
+  browser: RunningBrowser,
+  hasOpened: () => Promise<boolean>,
+): Promise<void> {
+  const { libraries, op } = mac;
+  using session = new AxSession(libraries);
+  const item = await findNewPrivateWindow(session, browser);
+  for (let attempt = 0; attempt < PRESS_ATTEMPTS; attempt++) {
+    if (!await activateApp(libraries, browser.pid)) break;
+    await session.perform(item, "AXPress");
+    if ((await readFocus(libraries)).pid === browser.pid || await poll(hasOpened, { timeoutMs: PRESSED_MS, op })) {
+      return;
+    }
   }
-  using session = new AxSession(mac.libraries);
+  throw new HotdeskError("activation_refused", `${browser.name} did not come to the front, where its menus work`);
+}
+
+/** The item is found by its shortcut, since its title and its place vary. */
+async function findNewPrivateWindow(session: AxSession, { pid, name }: RunningBrowser): Promise<AxElement> {
   const under = async (element: AxElement, name = "AXChildren"): Promise<AxElement[]> =>
     elementsIn((await session.attribute(element, name)).value);
   for (const bar of await under(session.application(pid), "AXMenuBar")) {
@@ -130,7 +152,7 @@ async function pressNewPrivateWindow(mac: Mac, { pid, name }: RunningBrowser): P
         for (const item of await under(menu)) {
           const { AXMenuItemCmdChar: key, AXMenuItemCmdModifiers: modifiers } =
             (await session.attributes(item, SHORTCUT)).value;
-          if (key === "N" && modifiers === kAXMenuItemModifierShift) return void await session.perform(item, "AXPress");
+          if (key === "N" && modifiers === kAXMenuItemModifierShift) return item;
         }
       }
     }
