@@ -11,11 +11,13 @@ import { ensureKeeper } from "./start_keeper.ts";
 /** Applies a decision that closes calls or ends a turn. Unless a keeper has, it notes where the agent left the focus. */
 export async function windDown<T>(context: TurnContext, resource: string, decision: Decision<T>): Promise<T> {
   const { desk, caller } = context;
-  const { world: before } = peekLock(desk, resource);
+  const { lock: { turn }, world: before } = peekLock(desk, resource);
   // When a `run`'s command has ended, its successor need not wait for this.
   wake(desk.host, before.wake);
-  const isUnwatched = before.focus.front && !before.isWatched();
-  const snapshot = isUnwatched && await takeSnapshot(toTheEnd(context)).catch(dropped(context, "a snapshot"));
+  // Between calls, only the turn itself tells that a late window is the agent's, so the keeper must catch up first.
+  const isBetweenCalls = turn?.calls.length === 0 && turn.restore !== "never";
+  const mustLook = before.focus.front && (isBetweenCalls || !before.isWatched());
+  const snapshot = mustLook && await takeSnapshot(toTheEnd(context)).catch(dropped(context, "a snapshot"));
   return await updateLock(desk, resource, (lock, world) => {
     if (snapshot) observe(world, snapshot);
     const result = decision(lock, world);

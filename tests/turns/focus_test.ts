@@ -151,10 +151,13 @@ Deno.test("the person's window and keys are theirs", ON_DESKTOP, async (t) => {
     await a.before(DESKTOP_TOOL);
     await a.after();
     await settled(desk);
-    const late = await desktop.openPerson({ title: "Late" });
+    // It takes the focus by itself. To activate it, as a task bar does, would be the person's choice.
+    const late = await desktop.openApp("person", "Late", 320, 80);
+    await frontIs({ id: late.window });
     await a.stop();
     await frontIs(person);
-    await late.close();
+    late.process.kill();
+    await late.process.done;
   });
 
   await step("real input waits for the person, but a browser tool does not", async (desk) => {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { HotdeskError } from "../../src/base/errors.ts";
 import { delay } from "../../src/base/waiting.ts";
+import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { parseConfig } from "../../src/config/schema.ts";
+import { handleEvent } from "../../src/hooks/handle.ts";
 import { FakeDesk } from "../fake/desk.ts";
 
 const ACTIVATE = { activate: true, reason: "a test" };
@@ -195,6 +197,19 @@ Deno.test("under a desktop tool, a leased window that comes forward gives way to
   assert.equal(await desk.frontAtRest(), editor);
   await desk.run("release", {}, "tool");
   assert.equal(desktop.front, desk.terminal);
+});
+
+Deno.test("a desktop tool's late window is given back though its turn ends before a slow keeper has seen it", async () => {
+  using desk = fakeDesk();
+  const { desktop, machine } = desk;
+  desktop.overrides.holdKeys = () => ({ guard() {}, isHolding: () => delay(400), [Symbol.dispose]() {} });
+  const use = { id: "call", purpose: "a test", gate: DEFAULT_CONFIG.gates.desktop };
+  const send = (moment) =>
+    desk.spawn("hook", { owner: "tool" }, (context) => handleEvent(context, { moment, client: "claude" }, [use], 0));
+  for (const moment of ["before", "after"]) send(moment), await machine.advance(2000);
+  desktop.open(machine.spawn("viewer"));
+  send("turn_end");
+  assert.equal((await desk.frontAtRest()).app, "terminal");
 });
 
 for (const effect of ["", "saved"]) {
