@@ -45,16 +45,18 @@ export function kernelProcess(libraries: Libraries, pid: number): KernelProcess 
   };
 }
 
-/** Empty for another user's process. */
-export function processArguments(libraries: Libraries, pid: number): string[] {
+/** Its arguments and its `NAME=value` entries. Both are empty for another user's process. */
+export function processStrings(libraries: Libraries, pid: number): { args: string[]; variables: string[] } {
   // Given less room than it needs, the kernel returns the wrong part of the block and reports no error.
   const room = sysctl(libraries, [C.KERN_ARGMAX], 4);
   const block = room && sysctl(libraries, [C.KERN_PROCARGS2, pid], new DataView(room.buffer).getInt32(0, true));
-  if (!block) return [];
+  if (!block) return { args: [], variables: [] };
   // The block holds argc, the executable's path, NUL padding, the arguments and then the environment.
+  // After an empty string come the kernel's own notes for the loader, which look like variables.
   const [, ...words] = strings(block.subarray(4));
   const first = words.findIndex(Boolean);
-  return words.slice(first, first + new DataView(block.buffer).getInt32(0, true)).filter(Boolean);
+  const end = first + new DataView(block.buffer).getInt32(0, true);
+  return { args: words.slice(first, end).filter(Boolean), variables: words.slice(end, words.indexOf("", end)) };
 }
 
 /** Empty when the process is gone. */

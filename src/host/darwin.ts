@@ -2,6 +2,7 @@ import * as kernel from "../../ffi/darwin/kernel.ts";
 import { Libraries, LIBRARY_PATHS, type LibraryPaths } from "../../ffi/darwin/libraries.ts";
 import type { Host, ProcessInfo } from "./host.ts";
 import { OWN_PROCESS } from "./own_process.ts";
+import { parseVariables } from "./variables.ts";
 
 /** macOS has one pid namespace. */
 const SPACE = "0";
@@ -19,7 +20,8 @@ export function openDarwinHost(paths: LibraryPaths = LIBRARY_PATHS): Host {
       const { started, parent, name, hasTerminal } = found;
       return { id: { pid, started: String(started), space: SPACE }, parent, name, hasTerminal };
     },
-    commandLine: (pid) => kernel.processArguments(libraries, pid),
+    commandLine: (pid) => kernel.processStrings(libraries, pid).args,
+    environment: (pid) => parseVariables(kernel.processStrings(libraries, pid).variables),
     pids: () => kernel.allPids(libraries),
     session: () => kernel.sessionLeader(libraries),
     detach: () => kernel.startSession(libraries),

@@ -29,6 +29,8 @@ export interface Host {
   process(pid: number): ProcessInfo | undefined;
   /** Empty when the system will not say. */
   commandLine(pid: number): string[];
+  /** The variables that it started with, read as UTF-8. Empty when the system will not say. */
+  environment(pid: number): Map<string, string>;
   pids(): number[];
   kill(pid: number, signal: Deno.Signal): void;
   onSignal(signal: Deno.Signal, listener: () => void): Disposable;

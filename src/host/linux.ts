@@ -2,6 +2,7 @@ import { monotonicMs, sessionLeader, startSession } from "../../ffi/linux/libc.t
 import { listFolder } from "../base/files.ts";
 import type { Host, ProcessInfo } from "./host.ts";
 import { OWN_PROCESS } from "./own_process.ts";
+import { parseVariables } from "./variables.ts";
 
 export function openLinuxHost(): Host {
   const space = Deno.readLinkSync("/proc/self/ns/pid").replace(/\D/g, "");
@@ -12,6 +13,7 @@ export function openLinuxHost(): Host {
     space,
     process: (pid) => parseStat(pid, space, readProc(pid, "stat")),
     commandLine: (pid) => readProc(pid, "cmdline").split("\0").filter(Boolean),
+    environment: (pid) => parseVariables(readProc(pid, "environ").split("\0")),
     pids: () => listFolder("/proc").map(Number).filter(Number.isInteger),
     session: sessionLeader,
     detach: startSession,
@@ -21,7 +23,7 @@ export function openLinuxHost(): Host {
 /** Empty when the process is gone, which can happen halfway through the read. */
 function readProc(pid: number, file: string): string {
   try {
-    return Deno.readTextFileSync(`/proc/${pid}/${file}`);
+    return new TextDecoder().decode(Deno.readFileSync(`/proc/${pid}/${file}`));
   } catch {
     return "";
   }

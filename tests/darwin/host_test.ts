@@ -35,6 +35,12 @@ macTest(
   },
 );
 
+macTest("an environment has neither the arguments nor the loader's notes, and root's is hidden", ({ host, scene }) => {
+  const { pid } = scene.addProcess("make", { argv: ["make", "", "CC=cc"], variables: ["A=b=é", "EMPTY=", "A=later"] });
+  assert.deepEqual([...host.environment(pid)], [["A", "b=é"], ["EMPTY", ""]]);
+  assert.equal(host.environment(1).size, 0);
+});
+
 macTest("the host lists the processes, tells the time and the boot, and starts a session", ({ host, scene }) => {
   assert.deepEqual(host.pids(), [...scene.processes.keys()]);
   assert.equal(host.boot, "6F1C2A9E-0B7D-4E35-9A41-D2C58E07B3F6");

@@ -114,7 +114,7 @@ function kinfoProc({ started, parent, name, hasTerminal, isZombie }) {
   return bytes;
 }
 
-function argumentBlock({ path, argv }) {
-  const strings = utf8(`${path}\0\0\0\0${argv.join("\0")}\0TOKEN=from-the-environment\0`);
+function argumentBlock({ path, argv, variables = ["TOKEN=from-the-environment"] }) {
+  const strings = utf8(`${path}\0\0\0\0${[...argv, ...variables].join("\0")}\0\0ptr_munge=\0`);
   return Uint8Array.of(...new Uint8Array(Int32Array.of(argv.length).buffer), ...strings);
 }
