@@ -8,6 +8,7 @@ export const CATALOG: Record<string, CommandLoaders> = {
     hook: async () => (await import("../hooks/commands.ts")).hookCommand,
     guard: async () => (await import("../hooks/commands.ts")).guardCommand,
     mcp: async () => (await import("../mcp/command.ts")).mcpCommand,
+    wrap: async () => (await import("../mcp/command.ts")).wrapCommand,
     completions: async () => (await import("./completions.ts")).completionsCommand(loadCatalog),
   },
 };

@@ -66,7 +66,7 @@ export async function runLogged<Input, Output extends object>(
   name: string,
   command: Command<Input, Output>,
   input: Input,
-  given: Pick<Context, "desk" | "caller" | "signal" | "terminal">,
+  given: Pick<Context, "desk" | "caller" | "signal" | "terminal" | "answerBy">,
 ): Promise<Output> {
   const op = startOperation(name, given.desk.env, given.signal);
   try {

@@ -18,6 +18,8 @@ export interface Gate extends Policy {
   tools: string[];
   /** Regular expressions, each matched against the start of every simple command in a shell call. */
   commands: string[];
+  /** Its tools are browsers, which take turns only for what they share. Never so once the user has said how. */
+  bySharing?: boolean;
 }
 
 /** Durations are in milliseconds. */
@@ -39,12 +41,33 @@ export interface Config {
 }
 
 export const FOREGROUND = "foreground";
+/** Starts the resource of a browser tool's browser. */
+export const BROWSER_PREFIX = "browser:";
+
+/** A folder in the state folder, which the hook entries that `setup` writes look into. */
+export const CALL_FLAGS = "calls";
 
 export const DEFAULT_CALL_LIMIT_MS = 180_000;
 
 export const DESKTOP_POLICY: Policy = { input: true, unattended: "refuse", restore: "release" };
 export const BROWSER_POLICY: Policy = { input: false, unattended: "allow", restore: "call" };
 export const BACKGROUND_POLICY: Policy = { input: false, unattended: "allow", restore: "never" };
+
+/** xdotool chains its commands, so one that acts may follow any that read. A script file or a variable may be either. */
+const XDOTOOL = String.raw`xdotool ((get|search|sleep)[^\n]{0,4000}? )?` +
+  String.raw`((key|keyup|keydown|type|click|mouse\w+|window\w+|set_\w+|exec|behave\w*|selectwindow)(\s|$))` +
+  String.raw`|xdotool (-(\s|$)|[$\{]|\S{0,400}[./]\w)`;
+
+/** Each matches only the forms that act. */
+const DESKTOP_COMMANDS = [
+  XDOTOOL,
+  String.raw`wmctrl ([^\n]{0,4000}? )?(-[a-z]*[acknors]|\$@)`,
+  String.raw`(ydotool|wtype) (?!(help|--?h|--help|--version)$)`,
+  String.raw`cliclick (?!(-[hv]|c?p(:\S*)?)$)`,
+  String.raw`osascript( -[ls] \w+)* [^-]|osascript\s[^]{0,100000}?(\bactivate\b|System Events|\.(scpt|applescript)\b)`,
+  String.raw`peekaboo(@\S+)? (?!-|help|list|image|see|permissions|config|tools|learn|mcp)`,
+  "cua-driver call ",
+];
 
 export const DEFAULT_CONFIG: Config = {
   ttl: 30_000,
@@ -58,16 +81,23 @@ export const DEFAULT_CONFIG: Config = {
     desktop: {
       ...DESKTOP_POLICY,
       resource: FOREGROUND,
-      servers: ["macos-use", "computer-use", "peekaboo", "cua", "cua-driver"],
+      servers: [
+        ...["macos-use", "mcp-server-macos-use", "computer-use", "peekaboo", "cua", "cua-driver", "cua-computer-use"],
+        ...["cua_repl", "Control_your_Mac", "macos_automator", "applescript_execute"],
+      ],
       tools: [],
-      commands: ["(xdotool|ydotool|cliclick)(\\s|$)", "osascript\\s[^]*(\\bactivate\\b|System Events)"],
+      commands: DESKTOP_COMMANDS,
     },
     browser: {
       ...BROWSER_POLICY,
       resource: FOREGROUND,
-      servers: ["playwright", "chrome-devtools", "claude-in-chrome"],
+      servers: ["playwright", "chrome-devtools", "claude-in-chrome", "browser-use", "node_repl", "browser_agent"],
       tools: [],
-      commands: [],
+      commands: [
+        String
+          .raw`(playwright-cli|@playwright/cli|agent-browser|chrome-devtools)(@\S+)? (?!(--?[hv]|--help|--version|help|install|list|status)\b)`,
+      ],
+      bySharing: true,
     },
   },
 };

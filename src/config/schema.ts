@@ -83,7 +83,8 @@ function refuseIfIdle(key: string, { servers, tools, commands }: z.output<typeof
 function completeGate(base: Gate | undefined, { enabled: _, ...written }: z.output<typeof gateSchema>): Gate {
   const { resource = FOREGROUND } = written;
   const policy = resource === FOREGROUND ? base ?? DESKTOP_POLICY : BACKGROUND_POLICY;
-  return { resource, servers: [], tools: [], commands: [], ...base, ...policy, ...written };
+  const bySharing = base?.bySharing && !("resource" in written || "input" in written || "restore" in written);
+  return { resource, servers: [], tools: [], commands: [], ...base, ...policy, ...written, bySharing };
 }
 
 function isPattern(source: string): boolean {

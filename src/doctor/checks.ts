@@ -2,22 +2,26 @@ import manifest from "../../deno.json" with { type: "json" };
 import { HotdeskError } from "../base/errors.ts";
 import { ifExists, makePrivateFolder } from "../base/files.ts";
 import { findProgram } from "../base/find_program.ts";
-import { ownCommand } from "../base/program.ts";
 import { quote, shellQuote } from "../base/text.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Check } from "../desktop/content.ts";
-import { findClients } from "../setup/clients.ts";
+import { invokedCommands } from "../host/invoked_command.ts";
+import { findClients, NO_CLIENTS } from "../setup/find_clients.ts";
 import type { DeskContext } from "../turns/context.ts";
 import type { Desk } from "../turns/desk.ts";
 import { checkClient } from "./client_check.ts";
+import { checkServers } from "./server_check.ts";
 
 /** Everything that can be learnt without touching a window. */
 export async function runChecks(context: DeskContext): Promise<Check[]> {
   const { desk } = context;
   const { check: configCheck, config } = await checkConfig(desk);
-  const installation = config && { program: ownCommand(), config };
-  const clients = findClients(desk.env).map((client) => checkClient(client, desk.home, installation));
+  const installations = config ? invokedCommands(desk.host, desk.env).map((program) => ({ program, config })) : [];
+  const clients: Check[] = [];
+  for (const client of findClients(desk.env)) {
+    clients.push(checkClient(client, desk.home, installations), ...config ? await checkServers(client, config) : []);
+  }
   return [
     checkStateFolder(desk.home),
     configCheck,
@@ -29,7 +33,7 @@ export async function runChecks(context: DeskContext): Promise<Check[]> {
 const NO_CLIENT: Check = {
   name: "clients",
   status: "warn",
-  detail: "found none of Claude Code, Codex and Gemini CLI",
+  detail: NO_CLIENTS,
   fix: "Install one and run `hotdesk setup`. Other programs can take turns through `hotdesk run`",
 };
 

@@ -1,9 +1,9 @@
 import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
+import type { InstalledClient } from "../clients/mod.ts";
 import type { Check } from "../desktop/content.ts";
 import { lastSeen } from "../journal/seen.ts";
-import type { Client } from "../setup/clients.ts";
-import type { Installation } from "../setup/hook_entries.ts";
+import { type Installation, MARK } from "../setup/hook_entries.ts";
 import { getValue } from "../setup/json_text.ts";
 import { hookedEvents } from "../setup/merge_hooks.ts";
 import { planSetup } from "../setup/plan.ts";
@@ -11,23 +11,29 @@ import { readExactly } from "../setup/user_file.ts";
 
 type Finding = Omit<Check, "name">;
 
-/** Whether a client's hooks are installed, current and being run. There is no installation while the config is broken. */
-export function checkClient(client: Client, home: string, installation: Installation | undefined): Check {
+/**
+ * Whether a client's hooks are installed, current and being run. There is an installation for each path by which this
+ * program can be started, and none while the config is broken.
+ */
+export function checkClient(client: InstalledClient, home: string, installations: Installation[]): Check {
   try {
-    return { name: client.title, ...examine(client, home, installation) };
+    return { name: client.title, ...examine(client, home, installations) };
   } catch (error) {
     const fix = `Mend that file, then run \`hotdesk setup ${client.name}\``;
     return { name: client.title, status: "fail", detail: HotdeskError.from(error).message, fix };
   }
 }
 
-function examine(client: Client, home: string, installation: Installation | undefined): Finding {
-  if (!installation) return { status: "warn", detail: "not checked", fix: "Mend the config first" };
+function examine(client: InstalledClient, home: string, installations: Installation[]): Finding {
+  if (installations.length === 0) return { status: "warn", detail: "not checked", fix: "Mend the config first" };
   const fix = `Run \`hotdesk setup ${client.name}\``;
-  const outdated = planSetup(client, { ...installation, mcp: false }).flatMap(({ parts }) => parts);
+  const [outdated] = installations
+    .map((installation) => planSetup(client, { ...installation, mcp: false }).flatMap(({ parts }) => parts))
+    .sort((a, b) => a.length - b.length);
   const settings = readExactly(client.hooksFile)?.trim() ?? "";
 
-  if (hookedEvents(settings).length === 0) return { status: "warn", detail: "hooks not installed", fix };
+  const isInstalled = client.wholeFile ? settings.includes(MARK) : hookedEvents(settings).length > 0;
+  if (!isInstalled) return { status: "warn", detail: "hooks not installed", fix };
   if (outdated.includes("hooks")) {
     return { status: "fail", detail: "hooks out of date: the executable, `wait`, the gates or the file changed", fix };
   }

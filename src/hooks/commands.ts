@@ -1,18 +1,21 @@
 import * as z from "zod/mini";
 import { EXIT, HotdeskError } from "../base/errors.ts";
 import { about, duration } from "../base/schema.ts";
+import { HOOKED_CLIENTS } from "../clients/mod.ts";
 import { defineCommand } from "../commands/command.ts";
 import { DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
-import { CLIENTS } from "../config/gates.ts";
 import { loadConfig } from "../config/load.ts";
 import { guardAndRecord } from "../turns/guard.ts";
 import { runHook } from "./main.ts";
 
 export const hookCommand = defineCommand({
-  summary: "Answer one hook event from Claude Code, Codex or Gemini CLI, read on stdin",
+  summary: "Answer one hook event from an agent client, read on stdin",
   example: "hotdesk hook --client claude --wait 5m",
   input: z.strictObject({
-    client: about("The client that sends the event; worked out when absent", z.optional(z.enum(CLIENTS))),
+    client: about(
+      "The client that sends the event; worked out when absent",
+      z.optional(z.enum(HOOKED_CLIENTS.map(({ name }) => name))),
+    ),
     wait: about("Wait no longer than this, whatever the config says", z.optional(duration)),
     gated: about("The client sends only gated tools here, so any failure denies", z.optional(z.boolean())),
   }),

@@ -1,103 +1,72 @@
 // Reads what a client sends its hook, and says it in one vocabulary.
-import type { Client } from "../config/gates.ts";
+import type { Environment } from "../base/environment.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../base/fields.ts";
+import type { HookTraits, Moment, ToolUse } from "../clients/client.ts";
+import { HOOKED_CLIENTS, type HookedClient } from "../clients/mod.ts";
 import type { AgentSession } from "../presence/caller.ts";
 
-export type Moment = "before" | "after" | "skipped" | "prompt" | "turn_end" | "subagent_end" | "session_end";
-
-const MOMENTS: Record<string, Moment> = {
-  PreToolUse: "before",
-  BeforeTool: "before",
-  PostToolUse: "after",
-  PostToolUseFailure: "after",
-  AfterTool: "after",
-  // These also list calls that never ran.
-  PostToolBatch: "skipped",
-  PermissionDenied: "skipped",
-  UserPromptSubmit: "prompt",
-  BeforeAgent: "prompt",
-  Interrupt: "prompt",
-  Stop: "turn_end",
-  StopFailure: "turn_end",
-  AfterAgent: "turn_end",
-  SubagentStop: "subagent_end",
-  SessionEnd: "session_end",
-};
-
-export interface ToolUse {
-  name: string;
-  /** Gemini gives none. */
-  id?: string;
-  /** The MCP server, where the client names it. */
-  server?: string;
-  /** A shell tool's command. */
-  command?: string;
-  /** The client has stopped waiting for it, but it still runs. */
-  backgrounded: boolean;
-}
-
 export interface HookEvent extends AgentSession {
+  client: HookedClient;
   moment: Moment;
   tools: ToolUse[];
   /** A tool or shell command of this agent is running in the background. */
   stillWorking: boolean;
   /** The payload was not whole JSON, and this is what could be picked out of it. */
   damaged: boolean;
+  payload: Fields;
 }
 
-type Fields = Record<string, unknown>;
-
-/** Undefined for an event that hotdesk has no use for, or cannot make out. */
-export function parseEvent(text: string, client?: Client): HookEvent | undefined {
-  const payload = parseOrSalvage(text);
-  const name = textOf(payload.hook_event_name) ?? (payload.tool_name ? "PreToolUse" : "");
-  if (!Object.hasOwn(MOMENTS, name)) return undefined;
-  return {
-    moment: MOMENTS[name],
-    client: client ?? guessClient(name, payload),
-    session: textOf(payload.session_id)?.slice(0, 200) ?? "unknown",
-    subagent: textOf(payload.agent_id)?.slice(0, 200),
-    tools: (Array.isArray(payload.tool_calls) ? listOf(payload.tool_calls) : [payload]).flatMap(toolUse),
-    stillWorking: listOf(payload.background_tasks).some(({ type }) => type !== "subagent"),
-    damaged: payload.damaged === true,
-  };
-}
+const MAX_NAME_LENGTH = 200;
 
 /** A payload that is cut short or too large still names its tool, and a gated tool must not slip through for that. */
-function parseOrSalvage(text: string): Fields {
+export function parsePayload(text: string): Fields {
   try {
     return fieldsOf(JSON.parse(text));
   } catch {
     const found = text.matchAll(
-      /"(hook_event_name|session_id|agent_id|turn_id|tool_name|command)"\s*:\s*"((?:[^"\\]|\\.){0,4000})/g,
+      /"(hook_event_name|session_id|agent_id|turn_id|tool_name|command|timestamp|prompt_id|cursor_version)"\s*:\s*"((?:[^"\\]|\\.){0,4000})/g,
     );
     const fields = Object.fromEntries(Array.from(found, ([, key, value]) => [key, value]).reverse());
     return { ...fields, tool_input: fields, damaged: true };
   }
 }
 
-function guessClient(name: string, payload: Fields): Client {
-  const isUnder = (folder: string): boolean => !!textOf(payload.transcript_path)?.includes(`/${folder}/`);
-  if (/^(Before|After)/.test(name)) return "gemini";
-  if ("prompt_id" in payload) return "claude";
-  if ("turn_id" in payload || isUnder(".codex")) return "codex";
-  return "timestamp" in payload || isUnder(".gemini") ? "gemini" : "claude";
+/** `entry` is the client that the hook entry was written for. Some clients run another's entries. */
+export function senderOf(payload: Fields, env: Environment, entry?: string): HookedClient {
+  const candidates = HOOKED_CLIENTS.filter(({ hooks }) => !entry || hooks.borrows?.includes(entry));
+  return candidates.find(({ hooks }) => hooks.recognises(payload, env)) ??
+    HOOKED_CLIENTS.find(({ name }) => name === (entry ?? "claude"))!;
 }
 
-function toolUse(fields: Fields): ToolUse[] {
+/** Undefined for an event that hotdesk has no use for, or cannot make out. */
+export function readEvent(payload: Fields, client: HookedClient): HookEvent | undefined {
+  const name = textOf(payload.hook_event_name ?? payload.hookEventName);
+  // Entries that are kept by hand may use an event that `setup` does not.
+  const moments = [client, ...HOOKED_CLIENTS].map(({ hooks }) => hooks.moments);
+  const moment = name ? moments.find((one) => Object.hasOwn(one, name))?.[name] : payload.tool_name && "before";
+  if (!moment) return undefined;
+  const { session = textOf(payload.session_id), subagent = textOf(payload.agent_id) } =
+    client.hooks.conversation?.(payload) ?? {};
+  const calls = Array.isArray(payload.tool_calls) ? listOf(payload.tool_calls) : [payload];
+  return {
+    moment: moment as Moment,
+    client,
+    session: session?.slice(0, MAX_NAME_LENGTH) ?? "unknown",
+    subagent: subagent?.slice(0, MAX_NAME_LENGTH),
+    tools: calls.flatMap((fields) => toolUse(client.hooks, fields)),
+    stillWorking: listOf(payload.background_tasks).some(({ type = "subagent" }) => type !== "subagent"),
+    damaged: payload.damaged === true,
+    payload,
+  };
+}
+
+function toolUse(hooks: HookTraits, fields: Fields): ToolUse[] {
   const name = textOf(fields.tool_name);
   if (!name) return [];
-  const response = fields.tool_response;
-  const notice = textOf(response) ?? textOf(listOf(response)[0]?.text) ?? "";
   return [{
-    name: name.slice(0, 200),
-    id: textOf(fields.tool_use_id)?.slice(0, 200),
-    server: textOf(fieldsOf(fields.mcp_server).name) ?? textOf(fieldsOf(fields.mcp_context).server_name),
+    name: name.slice(0, MAX_NAME_LENGTH),
+    id: textOf(fields.tool_use_id),
     command: textOf(fieldsOf(fields.tool_input).command),
-    backgrounded: !!fieldsOf(response).backgroundTaskId ||
-      /^MCP tool "[^"]*" is still running after \w+\. It was moved to the background/.test(notice),
+    ...hooks.toolUse?.(fields),
   }];
 }
-
-const textOf = (value: unknown): string | undefined => typeof value === "string" && value ? value : undefined;
-const fieldsOf = (value: unknown): Fields => typeof value === "object" && value ? value as Fields : {};
-const listOf = (value: unknown): Fields[] => Array.isArray(value) ? value.map(fieldsOf) : [];

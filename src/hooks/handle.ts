@@ -1,20 +1,24 @@
 // What each moment of an agent's life does to its turns.
 import { HotdeskError } from "../base/errors.ts";
 import { fileKey } from "../base/files.ts";
-import { DEFAULT_CALL_LIMIT_MS, FOREGROUND } from "../config/config.ts";
+import { dropped } from "../base/operation.ts";
+import { DEFAULT_CALL_LIMIT_MS } from "../config/config.ts";
+import type { GatedUse } from "../gates/find_gate.ts";
+import { claimsOf } from "../gates/sharing.ts";
+import type { ProcessId } from "../host/host.ts";
+import { sameProcess, withDescendants } from "../host/processes.ts";
 import { recordEvent } from "../journal/journal.ts";
-import { type Call, type Identity, type Lock, sameOwner, type World } from "../rules/lock.ts";
-import { closeCalls, refresh, sendToBackground } from "../rules/turns.ts";
-import { peekLock } from "../store/store.ts";
-import type { TurnContext } from "../turns/context.ts";
-import { releaseAll, windDown } from "../turns/end_turn.ts";
+import { bearsMark, markOf } from "../rules/command_mark.ts";
 import { isLease } from "../rules/leases.ts";
-import { takeTurn } from "../turns/take_turn.ts";
+import { type Call, type Identity, sameOwner } from "../rules/lock.ts";
+import { refresh, sendToBackground } from "../rules/turns.ts";
+import { updateLock } from "../store/store.ts";
+import type { TurnContext } from "../turns/context.ts";
+import { releaseAll } from "../turns/end_turn.ts";
+import { newId } from "../turns/take_turn.ts";
+import { changeToolCall, closeToolCall, openToolCall, toolLocks } from "../turns/tool_call.ts";
+import { browserOf } from "./browser_of.ts";
 import type { HookEvent } from "./event.ts";
-import type { GatedUse } from "./gate.ts";
-
-/** Codex lets a tool run for 300 s, and sends nothing if it fails. */
-const CODEX_CALL_LIMIT_MS = 300_000;
 
 /** Throws the reason to deny a before-event. */
 export async function handleEvent(
@@ -23,84 +27,112 @@ export async function handleEvent(
   uses: GatedUse[],
   waitMs: number,
 ): Promise<void> {
-  const { desk, caller } = context;
-  const limit = desk.config.callLimit ?? (event.client === "codex" ? CODEX_CALL_LIMIT_MS : DEFAULT_CALL_LIMIT_MS);
-  const isMine = (call: Call): boolean => call.kind === "hook" && call.owner === caller.owner;
+  const { caller } = context;
   const holds = (turn: Identity): boolean => sameOwner(turn, caller);
-
-  /** Closes this agent's calls on every gated resource. */
-  async function closeEverywhere(matches: (call: Call) => boolean): Promise<void> {
-    for (const resource of new Set([FOREGROUND, ...Object.values(desk.config.gates).map((gate) => gate.resource)])) {
-      if (!peekLock(desk, resource).lock.turn?.calls.some(matches)) continue;
-      await windDown(context, resource, (lock, world) => closeCalls(lock, world, matches));
-    }
-  }
-
   switch (event.moment) {
-    case "before": {
-      if (event.damaged) throw new HotdeskError("failed", "the hook's input is not whole JSON, or is over 128 MB");
-      const [{ gate, shell, purpose }] = uses;
-      // Gemini starts a whole batch at once. For the others, a new call means that the last is over.
-      const closeEarlier = (lock: Lock, world: World): void => {
-        if (event.client !== "gemini") closeCalls(lock, world, (call) => isMine(call) && !call.backgrounded);
-      };
-      const call = {
-        id: callId(uses[0]),
-        kind: "hook" as const,
-        shell,
-        limit,
-        processes: caller.agent ? [caller.agent] : [],
-      };
-      const { resource, input, unattended, restore } = gate;
-      const policy = { input, unattended, restore };
-      await takeTurn(context, { resource, policy, reason: purpose, waitMs, call, kept: true, first: closeEarlier });
-      return;
-    }
+    case "before":
+      return await beginCall(context, event, uses[0], waitMs);
     case "after":
     case "skipped":
-      for (const use of uses) await finishCall(context, use, isMine, { ran: event.moment === "after", limit });
+      for (const use of uses) await finishCall(context, event, use);
       return;
     case "prompt":
-      return await closeEverywhere(isMine);
+      return await abandonCalls(context, event);
     case "turn_end":
     case "subagent_end": {
-      await closeEverywhere((call) => isMine(call) && !(call.backgrounded && event.stillWorking));
-      const isBusy = (resource: string): boolean => !!peekLock(desk, resource).lock.turn?.calls.some(isMine);
+      await abandonCalls(context, event);
       // An agent's windows wait for its next prompt; a subagent has none coming.
       const isGone = event.moment === "subagent_end" && !!event.subagent;
-      if (event.moment === "turn_end" || isGone) {
-        await releaseAll(context, holds, (resource) => !isBusy(resource) && (isGone || !isLease(resource)));
-      }
+      if (event.moment === "turn_end" || isGone) await releaseAll(context, holds, (name) => isGone || !isLease(name));
       return;
     }
     case "session_end":
-      await closeEverywhere(isMine);
+      await abandonCalls(context, event);
       await releaseAll(context, (turn) => holds(turn) || turn.session === caller.session);
   }
 }
 
-/** Gemini gives no id, so its calls of one tool share one, and an after-event closes the oldest. */
-function callId({ id, name }: GatedUse): string {
-  return fileKey(id ?? name);
+function callLimit({ desk }: TurnContext, { client }: HookEvent): number {
+  return desk.config.callLimit ?? client.hooks.callLimitMs ?? DEFAULT_CALL_LIMIT_MS;
 }
 
-async function finishCall(
-  context: TurnContext,
-  use: GatedUse,
-  isMine: (call: Call) => boolean,
-  { ran, limit }: { ran: boolean; limit: number },
-): Promise<void> {
-  const { desk, caller } = context;
-  const { resource } = use.gate;
-  const overran = await windDown(context, resource, (lock, world) => {
-    const { turn } = lock;
-    const mine = turn?.calls.filter(isMine) ?? [];
-    // A payload past the limit has lost its id.
-    const call = mine.find(({ id }) => id === callId(use)) ?? (use.id ? undefined : mine[0]);
-    if (call && use.backgrounded && ran) sendToBackground(call, world, limit);
-    else if (call && !call.backgrounded) closeCalls(lock, world, (open) => open === call);
-    else if (turn && sameOwner(turn, caller)) refresh(lock, world);
-    else return ran && !call;
+/** This agent's, oldest first, each once though it may be open in two locks. */
+function openCalls({ desk, caller }: TurnContext): Call[] {
+  const calls = toolLocks(desk).flatMap(({ turn }) => turn?.calls ?? [])
+    .filter(({ kind, owner }) => kind === "hook" && owner === caller.owner);
+  return [...new Map(calls.map((call) => [call.id, call])).values()];
+}
+
+async function beginCall(context: TurnContext, event: HookEvent, use: GatedUse, waitMs: number): Promise<void> {
+  if (event.damaged) throw new HotdeskError("failed", "the hook's input is not whole JSON, or is over 128 MB");
+  const { agent } = context.caller;
+  await closeSilentCalls(context, event);
+  await openToolCall(context, claimsOf(use.gate, await browserOf(context, event, use)), {
+    id: use.id ? fileKey(use.id) : newId(),
+    tool: use.name,
+    mark: use.shell && markOf(use.shell.text),
+    processes: agent ? [agent] : [],
+    limit: callLimit(context, event),
+    reason: use.purpose,
+    waitMs,
   });
-  if (overran) await recordEvent(desk, { event: "overrun", resource, owner: caller.owner, reason: use.purpose });
+}
+
+/** A new call proves nothing about earlier ones, since clients run some side by side. Their client's record may. */
+async function closeSilentCalls(context: TurnContext, { client: { hooks }, payload }: HookEvent): Promise<void> {
+  const calls = hooks.endedCalls ? openCalls(context) : [];
+  if (calls.length === 0) return;
+  const ended = (await hooks.endedCalls!(payload).catch(dropped(context, "reading its record")) ?? []).map(fileKey);
+  for (const { id } of calls) if (ended.includes(id)) await closeToolCall(context, id);
+}
+
+async function finishCall(context: TurnContext, event: HookEvent, use: GatedUse): Promise<void> {
+  const { desk, caller } = context;
+  const mark = JSON.stringify(use.shell && markOf(use.shell.text));
+  // With no id, one call of a tool is as good as another: the turn lasts until as many have ended as began.
+  const isAlike = (call: Call): boolean => call.tool === use.name && JSON.stringify(call.mark) === mark;
+  const call = openCalls(context).find((open) =>
+    use.id ? open.id === fileKey(use.id) : !open.backgrounded && isAlike(open)
+  );
+  const hasRun = event.moment === "after";
+  if (call?.backgrounded || (!call && !hasRun)) return;
+  if (call) return await endUnlessRunning(context, event, call, hasRun ? use.background : undefined);
+
+  const held = toolLocks(desk).filter(({ turn }) => turn?.hooked && sameOwner(turn, caller));
+  for (const { resource } of held) {
+    await updateLock(
+      desk,
+      resource,
+      (lock, world) => lock.turn && sameOwner(lock.turn, caller) && refresh(lock, world),
+    );
+  }
+  if (held.length > 0) return;
+  await recordEvent(desk, { event: "overrun", resource: use.gate.resource, owner: caller.owner, reason: use.purpose });
+}
+
+/** The agent has moved on, so calls whose end was never reported are over, unless something shows that they run. */
+async function abandonCalls(context: TurnContext, event: HookEvent): Promise<void> {
+  for (const call of openCalls(context)) {
+    if (!call.watched && !(call.backgrounded && event.stillWorking)) await endUnlessRunning(context, event, call);
+  }
+}
+
+/** A client stops waiting for a shell command that it has put in the background, or that has outlasted its patience. */
+async function endUnlessRunning(
+  context: TurnContext,
+  event: HookEvent,
+  call: Call,
+  background?: GatedUse["background"],
+): Promise<void> {
+  const named = background?.pid && context.desk.host.process(background.pid)?.id;
+  const processes = named ? [named] : processesOf(context, call);
+  if (processes.length === 0 && (!background || background.pid)) return await closeToolCall(context, call.id);
+  const limit = callLimit(context, event);
+  await changeToolCall(context, call.id, (open, _, world) => sendToBackground(open, world, limit, processes));
+}
+
+function processesOf({ desk: { host }, caller }: TurnContext, { mark, processes }: Call): ProcessId[] {
+  if (!mark) return [];
+  const isOwn = (id: ProcessId): boolean => caller.lineage.some((ancestor) => sameProcess(ancestor, id));
+  return withDescendants(host, processes).filter((id) => !isOwn(id) && bearsMark(host.commandLine(id.pid), mark));
 }

@@ -3,23 +3,26 @@ import { EXIT, HotdeskError } from "../base/errors.ts";
 import { dropped, startOperation } from "../base/operation.ts";
 import { writeText } from "../base/stdio.ts";
 import { oneLine } from "../base/text.ts";
+import { HOOKED_CLIENTS } from "../clients/mod.ts";
+import { commonDenial } from "../clients/shared.ts";
 import { type Config, DEFAULT_CONFIG, DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
-import { type Client, CLIENTS } from "../config/gates.ts";
 import { loadCachedConfig } from "../config/load.ts";
+import { findGate, type GatedUse } from "../gates/find_gate.ts";
 import { markSeen } from "../journal/seen.ts";
 import { identifyCaller } from "../presence/caller.ts";
 import { openDesk, stateFolder } from "../turns/desk.ts";
 import { guardAndRecord } from "../turns/guard.ts";
-import { parseEvent } from "./event.ts";
-import { findGate } from "./gate.ts";
+import { updateCallFlags } from "./call_flags.ts";
+import { parsePayload, readEvent, senderOf } from "./event.ts";
 import { handleEvent } from "./handle.ts";
 
 const MAX_PAYLOAD_BYTES = 128 * 1024 * 1024;
-/** All three clients read this code, with a reason on stderr, as a denial. */
+/** Every client reads this code, with a reason on stderr, as a denial. */
 const DENY = 2;
 
 export interface HookOptions {
-  client?: Client;
+  /** The client that the entry was written for. */
+  client?: string;
   owner?: string;
   /** A cap on the config's `wait`, so that the answer comes before the client's timeout. */
   wait?: number;
@@ -54,34 +57,43 @@ export async function runHook(given: HookOptions, readOptions = (): HookOptions 
   const options = { ...given, ...await orElse(readOptions, {}) };
   const text = await orElse(readPayload, "");
   const config = await orElse<Config>(() => loadCachedConfig(stateFolder(Deno.env)), DEFAULT_CONFIG);
-  const event = parseEvent(text, options.client);
-  const uses = event?.tools.flatMap((use) => findGate(config, use) ?? []) ?? [];
-  if (options.gated && !event?.tools.length) failure ??= new HotdeskError("failed", "the hook's input names no tool");
+  const payload = parsePayload(text);
+  const client = senderOf(payload, Deno.env, options.client);
+  const event = readEvent(payload, client);
+  // Another client may send such an entry any tool at all.
+  const failsClosed = !!options.gated && (!options.client || options.client === client.name);
+  if (failsClosed && !event?.tools.length) failure ??= new HotdeskError("failed", "the hook's input names no tool");
+
+  const uses: GatedUse[] = [];
+  let isUndecided = false;
+  for (const tool of event?.tools ?? []) {
+    const use = await orElse<GatedUse | undefined | null>(() => findGate(config, client.hooks, tool, Deno.env), null);
+    if (use) uses.push(use);
+    isUndecided ||= use === null;
+  }
   // Given no event, `guard --hook` still has a caller to judge.
-  const isGated = event ? event.moment === "before" && uses.length > 0 : !!options.guardOnly && !text.trim();
-  const mayDeny = isGated || (!!options.gated && !!failure);
+  const isGated = event
+    ? event.moment === "before" && (uses.length > 0 || isUndecided)
+    : !!options.guardOnly && !text.trim();
+  const mayDeny = isGated || (failsClosed && !!failure);
   const hasWork = !!event && !options.guardOnly && (uses.length > 0 || event.tools.length === 0);
 
   if ((mayDeny && !failure) || (!mayDeny && hasWork)) {
     await orElse(async () => {
       using desk = await openDesk(Deno.env, config);
-      const caller = identifyCaller(desk.env, desk.host, { owner: options.owner, hook: event });
+      const caller = identifyCaller(desk.env, desk.host, { owner: options.owner, named: event });
       const context = { desk, caller, ...op };
       const { resource, ...policy } = uses[0]?.gate ?? { resource: FOREGROUND, ...DESKTOP_POLICY };
       if (options.guardOnly) return await guardAndRecord(context, resource, policy);
+      updateCallFlags(desk, options.client, event!, uses);
       await handleEvent(context, event!, uses, Math.min(config.wait, options.wait ?? Infinity));
     }, undefined);
   }
-  if (event) await orElse(() => markSeen(stateFolder(Deno.env), event.client), undefined);
+  if (event) await orElse(() => markSeen(stateFolder(Deno.env), client.name), undefined);
   if (!failure) return EXIT.done;
 
   const reason = `hotdesk: ${oneLine(HotdeskError.from(failure).reason)}`;
-  const hookSpecificOutput = {
-    hookEventName: "PreToolUse",
-    permissionDecision: "deny",
-    permissionDecisionReason: reason,
-  };
-  if (mayDeny) writeText(Deno.stdout, `${JSON.stringify({ decision: "block", reason, hookSpecificOutput })}\n`);
+  if (mayDeny) writeText(Deno.stdout, `${JSON.stringify((client.hooks.denial ?? commonDenial)(reason))}\n`);
   writeText(Deno.stderr, `${reason}\n`);
   return mayDeny ? DENY : EXIT.done;
 }
@@ -92,7 +104,7 @@ function parseOptions(args: string[]): HookOptions {
   const options: HookOptions = {};
   for (let at = 0; at < words.length; at += 2) {
     const [flag, value = ""] = words.slice(at, at + 2);
-    if (flag === "--client" && CLIENTS.includes(value as Client)) options.client = value as Client;
+    if (flag === "--client" && HOOKED_CLIENTS.some(({ name }) => name === value)) options.client = value;
     else if (flag === "--wait" && parseDuration(value) !== undefined) options.wait = parseDuration(value);
     else if (flag === "--owner" && value) options.owner = value;
     else throw new HotdeskError("usage", `hook cannot use "${flag} ${value}"`, { hint: "See `hotdesk hook --help`" });

@@ -1,12 +1,17 @@
 // Nothing waits on itself: a client's calls share the foreground turn of its own hooks and shell.
+import { toTheEnd } from "../base/operation.ts";
 import type { Command } from "../commands/command.ts";
 import { FOREGROUND } from "../config/config.ts";
-import { lineage, sameProcess } from "../host/processes.ts";
+import { sameProcess } from "../host/processes.ts";
 import type { Identity, Turn } from "../rules/lock.ts";
 import { peekLock } from "../store/store.ts";
-import { findAgents } from "../presence/agents.ts";
-import type { Caller } from "../presence/caller.ts";
+import { asAgent } from "../presence/agents.ts";
+import { type Caller, identifyCaller } from "../presence/caller.ts";
+import type { TurnContext } from "../turns/context.ts";
 import type { Desk } from "../turns/desk.ts";
+import { releaseAll } from "../turns/end_turn.ts";
+import { focusReturned } from "../turns/restore.ts";
+import type { ClientCall } from "./client_call.ts";
 
 /** A client's call of one tool. */
 export interface Call {
@@ -14,6 +19,7 @@ export interface Call {
   command: Command<unknown>;
   input: unknown;
   owner?: string;
+  from: ClientCall;
   signal: AbortSignal;
 }
 
@@ -35,16 +41,29 @@ export function sharingTurn(desk: Desk, client: Caller, { tool, command, input }
   // The other name would open the agent's other locks and leases too.
   if (!usesForeground) return {};
   const { turn } = peekLock(desk, FOREGROUND).lock;
-  const held = turn && isClients(desk, client, turn) ? turn : undefined;
+  const held = turn && isClients(client, turn) ? turn : undefined;
   if (!resource) return { alias: held?.owner };
   // `acquire` would otherwise tie the hooks' turn to this process. A turn that it starts admits their next call.
   return held ? { alias: held.owner, agent: held.agent } : { alias: client.session };
 }
 
 /** The process counts too, since a server may not be told the session, and outlives one that is cleared. */
-function isClients({ host }: Desk, client: Caller, { owner, alias, session, agent }: Turn): boolean {
+export function isClients(client: Caller, { owner, alias, session, agent }: Turn): boolean {
   const isMainAgents = session !== undefined && (owner === session || alias === session);
   if (!isMainAgents) return false;
-  return session === client.session ||
-    sameProcess(agent, client.agent ?? findAgents(host, lineage(host, host.pid).slice(1))[0]?.id);
+  const nearest = client.lineage.find((id, at) => at > 0 && asAgent(id, client.commandLines?.[at] ?? []));
+  return session === client.session || sameProcess(agent, client.agent ?? nearest);
+}
+
+/** Whether the server was started with `--owner` or `HOTDESK_OWNER`. */
+export function isNamedByUser({ desk: { env, host }, caller }: TurnContext): boolean {
+  return !!env.get("HOTDESK_OWNER") || caller.owner !== identifyCaller(env, host).owner;
+}
+
+/** Releases all that this server took, under any name. */
+export async function releaseOwnTurns(context: TurnContext): Promise<void> {
+  // A hook's tool may be running in a shared turn, which ends with this process once that call has closed.
+  const isOurs = ({ agent, calls = [] }: Partial<Turn>): boolean =>
+    sameProcess(agent, context.caller.lineage[0]) && !calls.some(({ kind }) => kind === "hook");
+  if ((await releaseAll(toTheEnd(context), isOurs)).length > 0) await focusReturned(toTheEnd(context));
 }

@@ -3,8 +3,10 @@ import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/s
 import manifest from "../../deno.json" with { type: "json" };
 import { HotdeskError } from "../base/errors.ts";
 import type { Context } from "../commands/command.ts";
+import { readCall, sendProgress } from "./client_call.ts";
+import { toFailure } from "./failure.ts";
 import { Session } from "./session.ts";
-import { type CommandTool, loadTools, toFailure, toResult } from "./tools.ts";
+import { type CommandTool, loadTools, toResult } from "./tools.ts";
 
 const INSTRUCTIONS = `Other agents and a person share this desktop. Work in the background, in a window of your own: \
 window_open, discover, then click, type or select by number, and wait. Pass activate with a reason only after \
@@ -38,15 +40,16 @@ function createServer(tools: Map<string, CommandTool>, session: Session): McpSer
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
   server.setRequestHandler("tools/list", () => ({ tools: Array.from(tools.values(), ({ listing }) => listing) }));
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, envelope, _meta, notify } }) => {
     const tool = tools.get(params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool ${params.name}`);
     const { command, parse } = tool;
+    const from = readCall(server.getClientVersion(), { ...envelope, ..._meta });
+    // It fails only when the client has gone.
+    using _progress = sendProgress(from, "hotdesk: still waiting", (progress) => notify(progress).catch(() => {}));
     try {
-      return toResult(
-        command,
-        await session.call({ tool: params.name, command, signal: cancelled(signal), ...parse(params.arguments ?? {}) }),
-      );
+      const call = { tool: params.name, command, from, signal: cancelled(signal), ...parse(params.arguments ?? {}) };
+      return toResult(command, await session.call(call));
     } catch (error) {
       return toFailure(error);
     }

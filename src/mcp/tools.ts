@@ -1,7 +1,6 @@
 // How a command looks as an MCP tool, and its output as a tool's result.
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { HotdeskError } from "../base/errors.ts";
 import { name as nameSchema, validate } from "../base/schema.ts";
 import { printable } from "../base/text.ts";
 import type { Command } from "../commands/command.ts";
@@ -46,7 +45,7 @@ function toTool(name: string, command: Command<unknown>): CommandTool {
         required,
         additionalProperties: false,
       },
-      annotations: { readOnlyHint: command.reach === "reads" },
+      annotations: annotationsOf(name, command),
     },
     parse(args) {
       const { owner, ...fields } = validate(outline, args, options);
@@ -55,16 +54,36 @@ function toTool(name: string, command: Command<unknown>): CommandTool {
   };
 }
 
+/** These concern only hotdesk's own records. Every other tool reads or works on what apps and sites show. */
+const ON_THE_DESK = [
+  "status",
+  "acquire",
+  "release",
+  "window_release",
+  "classify",
+  "operator_show",
+  "runbook",
+  "runbook_add",
+];
+/** These add something, or hold something, and can lose nobody's work. */
+const HARMLESS = [...ON_THE_DESK, "window_open", "window_lease", "scroll"];
+const REPEATABLE = ["acquire", "release", "window_lease", "window_release"];
+
+function annotationsOf(name: string, { reach }: Command<unknown>): Tool["annotations"] {
+  const readOnlyHint = reach === "reads";
+  return {
+    readOnlyHint,
+    destructiveHint: !readOnlyHint && !HARMLESS.includes(name),
+    idempotentHint: readOnlyHint || REPEATABLE.includes(name),
+    openWorldHint: !ON_THE_DESK.includes(name),
+  };
+}
+
 /** Text alone, and no structured copy: clients would hand the model that in its place, at several times the size. */
 export function toResult(command: Command<unknown>, output: object): CallToolResult {
   const images = pngsIn(output).map((data) => ({ type: "image" as const, mimeType: "image/png", data }));
   const text = printable(command.render(output));
   return { content: [{ type: "text", text }, ...images], isError: !!command.exitCode?.(output) };
-}
-
-export function toFailure(thrown: unknown): CallToolResult {
-  const { code, reason, retry } = HotdeskError.from(thrown);
-  return { content: [{ type: "text", text: printable(`${code}: ${reason} (retry: ${retry})`) }], isError: true };
 }
 
 interface Pictured {

@@ -1,5 +1,6 @@
-import type { Client } from "../config/gates.ts";
-import type { Host, ProcessId, ProcessInfo } from "../host/host.ts";
+import type { Client } from "../clients/client.ts";
+import { CLIENTS } from "../clients/mod.ts";
+import type { ProcessId } from "../host/host.ts";
 
 /** An agent client among a process's ancestors. */
 export interface AgentProcess {
@@ -9,21 +10,14 @@ export interface AgentProcess {
   args: string[];
 }
 
-const INTERPRETER = /^(node|nodejs|bun|deno|sh|bash|dash|python[\d.]*)$/;
-const CLIENT = /^(claude|codex|gemini)(\.[cm]?js|\.exe|-(aarch64|x86_64)-.*)?$/;
+const INTERPRETER = /(^|\/)(node|nodejs|bun|deno|sh|bash|dash|python[\d.]*)$/;
 
-/** Nearest first. */
-export function findAgents(host: Host, ancestors: ProcessInfo[]): AgentProcess[] {
-  return ancestors.flatMap(({ id }) => {
-    const [title = "", ...rest] = host.commandLine(id.pid);
-    // Claude Code rewrites its title to one string, such as "claude bg-spare".
-    const words = [...title.startsWith("claude ") ? title.split(" ") : [title], ...rest];
-    const at = INTERPRETER.test(baseName(words[0])) ? words.findIndex((word, i) => i > 0 && !word.startsWith("-")) : 0;
-    const client = words[at - 1] === "-c" ? undefined : CLIENT.exec(baseName(words[at] ?? ""))?.[1];
-    return client ? [{ client: client as Client, id, args: words.slice(at + 1) }] : [];
-  });
-}
-
-function baseName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
+/** The client that this process is, if it is one. */
+export function asAgent(id: ProcessId, [title = "", ...rest]: string[]): AgentProcess | undefined {
+  // Some rewrite their title to one string, such as "claude bg-spare".
+  const words = [.../^\w+ /.test(title) ? title.split(" ") : [title], ...rest];
+  const at = INTERPRETER.test(words[0]) ? words.findIndex((word, i) => i > 0 && !word.startsWith("-")) : 0;
+  if (at < 0 || words[at - 1] === "-c") return undefined;
+  const client = CLIENTS.find(({ process }) => process?.program.test(words[at]));
+  return client && { client, id, args: words.slice(at + 1) };
 }

@@ -1,4 +1,6 @@
-import type { Environment } from "../base/environment.ts";
+import { type Environment, TERMINAL_MARKERS } from "../base/environment.ts";
+import type { Client } from "../clients/client.ts";
+import { CLIENTS } from "../clients/mod.ts";
 import type { ProcessInfo } from "../host/host.ts";
 import type { AgentProcess } from "./agents.ts";
 
@@ -6,24 +8,13 @@ export interface Attendance {
   attended: boolean;
   /** The evidence, as a clause. */
   because: string;
+  /** Nothing shows either way, as under a desktop app, so a person may be there all the same. */
+  isAssumed?: boolean;
+  /** How such a person can say so. */
+  remedy?: string;
 }
 
 const SCHEDULER = /^(cron|crond|anacron|atd|atrun)$/i;
-
-export const TERMINAL_MARKERS = [
-  "ITERM_SESSION_ID",
-  "TERM_SESSION_ID",
-  "TMUX",
-  "CLAUDE_CODE_ENTRYPOINT",
-  "TERM_PROGRAM",
-  "STY",
-  "ZELLIJ",
-  "KITTY_WINDOW_ID",
-  "WEZTERM_PANE",
-  "VTE_VERSION",
-  "KONSOLE_VERSION",
-  "VSCODE_PID",
-];
 
 /** Is anyone there? The first rule that matches decides. */
 export function judgeAttendance(env: Environment, lineage: ProcessInfo[], agents: AgentProcess[]): Attendance {
@@ -34,28 +25,16 @@ export function judgeAttendance(env: Environment, lineage: ProcessInfo[], agents
 
   const scheduler = lineage.find(({ name }) => SCHEDULER.test(name));
   if (scheduler) return { attended: false, because: `it was started by ${scheduler.name}` };
-  if (isDetached(env, agents)) return { attended: false, because: "it runs under a background Claude Code session" };
+  const clientThat = (trait: "isDetached" | "isHeadless"): Client | undefined =>
+    CLIENTS.find((client) => client.process?.[trait]?.([], env)) ??
+      agents.find(({ client, args }) => client.process![trait]?.(args, env))?.client;
+  const detached = clientThat("isDetached");
+  if (detached) return { attended: false, because: `it runs under a background ${detached.title} session` };
 
   if (lineage.some(({ hasTerminal }) => hasTerminal)) return { attended: true, because: "it has a terminal" };
-  if (isHeadless(env, agents)) return { attended: false, because: "its agent runs headless, with no terminal" };
+  if (clientThat("isHeadless")) return { attended: false, because: "its agent runs headless, with no terminal" };
 
   const marker = TERMINAL_MARKERS.find((name) => env.get(name));
   if (marker) return { attended: true, because: `${marker} is set` };
-  return { attended: false, because: "it has no terminal and no sign of an interactive session" };
-}
-
-function isDetached(env: Environment, agents: AgentProcess[]): boolean {
-  return (env.get("CLAUDE_CODE_ENTRYPOINT") === "cli" && env.get("CLAUDE_CODE_SESSION_ATTENDED") === "0") ||
-    agents.some(({ client, args }) =>
-      client === "claude" && args.some((arg) => /^(--bg|bg-spare|bg-pty-host)$/.test(arg))
-    );
-}
-
-function isHeadless(env: Environment, agents: AgentProcess[]): boolean {
-  return env.get("CLAUDE_CODE_SESSION_ATTENDED") === "0" || !!env.get("CLAUDE_CODE_ENTRYPOINT")?.startsWith("sdk-") ||
-    agents.some(({ client, args }) =>
-      client === "codex"
-        ? args.includes("exec") || args[0] === "e"
-        : client === "gemini" && args.some((arg) => /^(-p|--prompt(=[^]*)?)$/.test(arg))
-    );
+  return { attended: false, because: "it has no terminal and no sign of an interactive session", isAssumed: true };
 }

@@ -1,15 +1,16 @@
 import type { Environment } from "../base/environment.ts";
+import type { Client, Conversation } from "../clients/client.ts";
+import { CLIENTS } from "../clients/mod.ts";
 import { FOREGROUND } from "../config/config.ts";
-import type { Client } from "../config/gates.ts";
 import type { Host, ProcessId } from "../host/host.ts";
 import { lineage } from "../host/processes.ts";
-import { type AgentProcess, findAgents } from "./agents.ts";
+import { type AgentProcess, asAgent } from "./agents.ts";
 import { type Attendance, judgeAttendance } from "./attendance.ts";
 
 /** Who is asking, and whether anyone is watching them. */
 export interface Caller {
   owner: string;
-  /** Gemini's name in its shell, when this is its hook. */
+  /** Its name in its shell, when this is the hook of a client whose shell knows only its process. */
   alias?: string;
   /** The agent session, whose end releases everything that it holds. */
   session?: string;
@@ -17,71 +18,75 @@ export interface Caller {
   agent?: ProcessId;
   /** This process, then its ancestors. */
   lineage: ProcessId[];
+  /** Their command lines, in the same order. */
+  commandLines?: string[][];
   attendance: Attendance;
   /** The `run` that it was started inside. */
   inside?: { resource: string; token: number };
 }
 
-/** An agent as a hook event names it. */
-export interface AgentSession {
+/** An agent as its client names it. */
+export interface AgentSession extends Conversation {
   client: Client;
-  session: string;
-  subagent?: string;
 }
 
 export interface CallerOptions {
   /** From `--owner`. */
   owner?: string;
-  hook?: AgentSession;
+  /** From a hook's payload, or an MCP call's `_meta`. */
+  named?: AgentSession;
 }
 
-export function identifyCaller(env: Environment, host: Host, { owner, hook }: CallerOptions = {}): Caller {
+export function identifyCaller(env: Environment, host: Host, { owner, named }: CallerOptions = {}): Caller {
   const processes = lineage(host, host.pid);
-  const agents = findAgents(host, processes.slice(1));
-  const known = hook ?? shellSession(env, agents);
+  const commandLines = processes.map(({ id }) => host.commandLine(id.pid));
+  const agents = processes.flatMap(({ id }, at) => at > 0 && asAgent(id, commandLines[at]) || []);
+  const known = named ?? shellSession(env, agents);
   const agent = known && agentProcess(known.client, env, host, agents);
-  const shellName = known?.client === "gemini" && agent ? `gemini:${agent.pid}` : undefined;
-  const session = known && `${known.client}:${known.session}`;
+  const { isNamedByPid, conversation } = known?.client.process ?? {};
+  const shellName = isNamedByPid && !conversation && agent ? `${known!.client.name}:${agent.pid}` : undefined;
+  const session = known && `${known.client.name}:${known.session}`;
   const chosen = owner || env.get("HOTDESK_OWNER");
   const token = Number(env.get("HOTDESK_TOKEN"));
   return {
     owner: chosen || (session ? [session, known.subagent].filter(Boolean).join("/") : `login:${host.session()}`),
-    alias: hook && !chosen ? shellName : undefined,
+    alias: named && !chosen ? shellName : undefined,
     session: shellName ?? session,
     agent,
     lineage: processes.map(({ id }) => id),
+    commandLines,
     attendance: judgeAttendance(env, processes, agents),
     inside: token ? { resource: env.get("HOTDESK_RESOURCE") ?? FOREGROUND, token } : undefined,
   };
 }
 
-/** One agent may have started another and passed on its variables, so the nearest ancestor decides. */
+/**
+ * One agent may have started another and passed on its variables, so the nearest ancestor decides. A sandbox can hide
+ * the ancestors, and then the variables are all there is.
+ */
 function shellSession(env: Environment, agents: AgentProcess[]): AgentSession | undefined {
-  const sessions: Record<Client, string | undefined> = {
-    claude: env.get("CLAUDE_CODE_SESSION_ID"),
-    codex: env.get("CODEX_SESSION_ID"),
-    gemini: agents.find(({ client }) => client === "gemini")?.id.pid.toString(),
-  };
-  const client = [...agents.map((agent) => agent.client), "claude", "codex"].find((name) => sessions[name as Client]) as
-    | Client
-    | undefined;
-  if (!client) return undefined;
-  const session = sessions[client]!;
-  const thread = client === "codex" ? env.get("CODEX_THREAD_ID") : undefined;
-  return { client, session, subagent: thread === session ? undefined : thread };
+  const candidates: { client: Client; id?: ProcessId }[] = [...agents, ...CLIENTS.map((client) => ({ client }))];
+  for (const { client, id } of candidates) {
+    const byPid = id && client.process?.isNamedByPid ? { session: `${id.pid}` } : undefined;
+    const conversation = client.process?.conversation?.(env) ?? byPid;
+    if (conversation) return { client, ...conversation };
+  }
 }
 
 function agentProcess(client: Client, env: Environment, host: Host, agents: AgentProcess[]): ProcessId | undefined {
-  const pid = Number(env.get("CLAUDE_PID"));
-  if (client === "claude" && pid) return host.process(pid)?.id;
-  const nearest = agents.find((agent) => agent.client === client);
-  // Codex's daemon serves every terminal, and outlives them.
-  return nearest?.args.includes("app-server") ? undefined : nearest?.id;
+  const { pidVariable, isEditor, isDaemon } = client.process ?? {};
+  const pid = pidVariable && Number(env.get(pidVariable));
+  if (pid) return host.process(pid)?.id;
+  const agent = agents.filter((agent) => agent.client === client).at(isEditor ? -1 : 0);
+  return agent && !isDaemon?.(agent.args) ? agent.id : undefined;
 }
 
 /** An owner's name with its session and subagent ids cut short, for text: `claude:87be`. */
 export function shortOwner(owner: string): string {
-  // Codex's ids start with the time, so only their ends differ.
-  const cut = (id: string): string => owner.startsWith("codex:") ? id.slice(-4) : id.slice(0, 4);
-  return /^(claude|codex|gemini):/.test(owner) ? owner.replace(/(?<=[:/])[0-9a-f-]{16,}/g, cut) : owner;
+  if (!CLIENTS.some(({ name }) => owner.startsWith(`${name}:`))) return owner;
+  // An id that starts with the time, as a version 7 UUID and opencode's do, differs from the next only at its end.
+  return owner.replace(
+    /(?<=[:/])(ses_\w{16,}|[0-9a-f-]{16,})/g,
+    (id) => /^(ses_|.{13}-7)/.test(id) ? id.slice(-4) : id.slice(0, 4),
+  );
 }

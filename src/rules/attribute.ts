@@ -88,7 +88,7 @@ function whoOpened(world: World, { at, window, followsInput }: SeenChange & { is
   // begins only when the person is quiet, so for that one, only their input since then leaves a doubt.
   const others = mayBePersons ? [] : [
     ...world.leases().filter(isPressing),
-    ...world.screenLocks().filter((lock) => isBrowserTurn(lock) && BROWSER.test(window.app)),
+    ...BROWSER.test(window.app) ? browserTurns(world) : [],
   ];
   const late = [...others, ...world.screenLocks().filter(isDesktopTurn)]
     .filter(({ activity }) => (person.inputAt ?? -Infinity) < activity!.from);
@@ -139,7 +139,7 @@ function whoFocused(
   const pid = window?.process.pid;
   const inApp = world.leases().filter((lock) => lock.turn?.window?.process.pid === pid && isActive(world, lock, at));
   if (window && inApp.length > 0 && focus.saved?.window?.process.pid !== pid) return agents(inApp);
-  const browsing = raisedItself && BROWSER.test(window!.app) ? world.screenLocks().filter(isBrowserTurn) : [];
+  const browsing = raisedItself && BROWSER.test(window!.app) ? browserTurns(world) : [];
   return browsing.length > 0 && !isWithin(focus.person.askedAt, at, DOUBT_MS) ? agents(browsing) : PERSON_BY_DEFAULT;
 }
 
@@ -153,7 +153,11 @@ export function isActive({ timing }: World, { activity }: Lock, at: number): boo
   return !!activity && activity.from <= at + INPUT_LAG_MS && at <= (activity.until ?? Infinity) + timing.settle;
 }
 
-export const isBrowserTurn = ({ turn }: Lock): boolean => turn?.restore === "call";
+/** The turns in which a browser may take the focus at any time, between calls too. */
+export function browserTurns(world: World): Lock[] {
+  return [...world.screenLocks(), ...world.browsers()].filter(({ turn }) => turn?.restore === "call");
+}
+
 const isDesktopTurn = ({ turn }: Lock): boolean => turn?.restore === "release";
 
 /** A desktop call begins only when the person is quiet, so what they asked for before it has long come. */

@@ -1,6 +1,6 @@
 // Rule 8: where the person's focus belongs, and when it goes back there.
 import { type AppWindow, type Change, type Place, sameWindow, type WindowId } from "../desktop/screen.ts";
-import { attribute, isBrowserTurn, type SeenChange } from "./attribute.ts";
+import { attribute, browserTurns, type SeenChange } from "./attribute.ts";
 import type { Lock, World } from "./lock.ts";
 import { noteInput, personInputAt, wasInterrupted } from "./person.ts";
 
@@ -215,7 +215,7 @@ export function windowsToGuard(world: World): WindowId[] {
   if (locks.some(({ activity }) => activity?.input && activity.until === undefined)) return [];
   const leased = world.leases().flatMap(({ turn }) => turn?.window?.id ?? []);
   const opened = focus.opened.filter(({ verdict }) => verdict.by === "agent").map(({ window }) => window.id);
-  const all = locks.some(isBrowserTurn) ? focus.windows : [...leased, ...opened];
+  const all = browserTurns(world).length > 0 ? focus.windows : [...leased, ...opened];
   const isRightful = focus.state === "with_person" || focus.state === "lent";
   return [...new Set(all)].filter((id) => !(isRightful && id === focus.front?.window?.id));
 }

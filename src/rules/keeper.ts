@@ -16,6 +16,8 @@ const LONGEST_SLEEP_MS = 30_000;
 /** What a keeper can do for the desk. */
 export interface Duties {
   seesScreen: boolean;
+  /** Which screen, where a machine can have several. */
+  display?: string;
   /** The config has `notify`, which must hear of an expiry even when no command is running. */
   announces: boolean;
 }
@@ -37,6 +39,12 @@ function hasKeeper(world: World, { seesScreen }: Duties): boolean {
   return !!keeper && world.liveness(keeper.process) === "alive" && (keeper.seesScreen || !seesScreen);
 }
 
+/** The display that the desk's keeper watches, if that is not the caller's. One desk cannot guard two. */
+export function otherDisplay(world: World, duties: Duties): string | undefined {
+  const watched = world.focus.keeper?.display;
+  return duties.display && watched !== duties.display && hasKeeper(world, duties) ? watched : undefined;
+}
+
 export function lacksKeeper(lock: Lock, world: World, duties: Duties): boolean {
   return needsKeeper(world, lock, duties) && !hasKeeper(world, duties);
 }
@@ -44,7 +52,7 @@ export function lacksKeeper(lock: Lock, world: World, duties: Duties): boolean {
 /** Makes the process the keeper, unless another is. */
 export function appointKeeper(world: World, process: ProcessId, duties: Duties): void {
   if (isKeeper(world, process) || !hasKeeper(world, duties)) {
-    world.focus.keeper = { process, seesScreen: duties.seesScreen };
+    world.focus.keeper = { process, seesScreen: duties.seesScreen, display: duties.display };
   }
 }
 

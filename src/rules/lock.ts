@@ -3,6 +3,7 @@ import type { AppWindow, Place, WindowId, WindowKey } from "../desktop/screen.ts
 import type { ProcessId } from "../host/host.ts";
 import type { Liveness } from "../host/processes.ts";
 import type { DeskEvent } from "../journal/event.ts";
+import type { CommandMark } from "./command_mark.ts";
 
 /** All that is known about one resource. Times are the host's clock. */
 export interface Lock {
@@ -31,7 +32,7 @@ export interface Lock {
 
 export interface Identity {
   owner: string;
-  /** The same owner's other name: Gemini's hooks know its session, but its shell knows only its process. */
+  /** The same owner's other name, as when its hooks know its session but its shell knows only its process. */
   alias?: string;
   session?: string;
   /** The process that must live. */
@@ -77,10 +78,13 @@ export interface Call {
   /** When it lapses. A `run` outlasts this while its command can be seen. */
   until: number;
   input: boolean;
-  /** A gated shell call, which its agent's children join. */
-  shell?: boolean;
-  /** Its client has reported it done, though it still runs. */
+  /** A hook call's tool. */
+  tool?: string;
+  /** For a gated shell call, what its processes are known by. */
+  mark?: CommandMark;
+  /** Its client has reported it done, though it still runs. It is `watched` when `processes` are its own. */
   backgrounded?: boolean;
+  watched?: boolean;
 }
 
 export interface Waiter extends Identity {
@@ -148,7 +152,7 @@ export interface Focus {
     interruptedAt?: number;
     switchedAt?: number;
   };
-  keeper?: { process: ProcessId; seesScreen: boolean; isWatching?: boolean };
+  keeper?: { process: ProcessId; seesScreen: boolean; display?: string; isWatching?: boolean };
 }
 
 /** One ask for a turn. It is repeated, with the same id, until it is answered. */
@@ -159,12 +163,14 @@ export interface Request extends Identity {
   ttl: number;
   /** The asking process, then its ancestors. */
   lineage: ProcessId[];
+  /** Their command lines, in the same order. */
+  commandLines?: string[][];
   /** The token of a `run` on this resource that it was started inside. */
   token?: number;
-  /** The calls of this same process that it is made inside. */
+  /** The calls that it is known to be made inside. */
   within: string[];
   /** Absent for `acquire`. */
-  call?: Pick<Call, "id" | "kind" | "processes" | "shell"> & { limit: number };
+  call?: Pick<Call, "id" | "kind" | "processes" | "tool" | "mark"> & { limit: number };
   kept: boolean;
   named?: boolean;
   /** The window that a lease is for. */
@@ -186,6 +192,8 @@ export interface World {
   isWatched(): boolean;
   /** The locks whose calls may move the focus or use the keyboard: the foreground's, and those of such gates. */
   screenLocks(): Lock[];
+  /** The locks of the browser tools' browsers that are held. */
+  browsers(): Lock[];
   /** The locks of the leases that are held. */
   leases(): Lock[];
   events: DeskEvent[];

@@ -2,6 +2,7 @@
 // what it is given, and lists in `world` what to journal and whom to wake.
 import type { ProcessId } from "../host/host.ts";
 import { sameProcess } from "../host/processes.ts";
+import { bearsMark } from "./command_mark.ts";
 import {
   type Call,
   type HoldBack,
@@ -66,18 +67,16 @@ export function request(lock: Lock, world: World, asking: Request, holdBack?: Ho
   return { is: "waiting", place: placeOf(lock, asking.id), heldBack };
 }
 
-/** Rule 5: nothing waits on itself, so what starts inside a call is part of it. */
-function joins(turn: Turn, asking: Request): boolean {
-  const isAncestor = (call: Call): boolean =>
-    call.processes.some((id) => asking.lineage.some((p) => sameProcess(p, id)));
-  // A sibling subagent's hook has the same agent process above it, but was not started by the shell call.
-  const isSiblingHook = (call: Call): boolean =>
-    asking.call?.kind === "hook" && (!asking.agent || sameProcess(asking.agent, call.processes[0]));
-  return turn.calls.some((call) =>
-    asking.within.includes(call.id) ||
-    (call.kind === "run" && (asking.token === turn.token || isAncestor(call))) ||
-    (call.shell && isAncestor(call) && !isSiblingHook(call))
-  );
+/** Rule 5: nothing waits on itself, so what a call started is part of it. */
+function joins(turn: Turn, { within, token, lineage, commandLines = [] }: Request): boolean {
+  return turn.calls.some((call) => {
+    if (within.includes(call.id) || (call.kind === "run" && token === turn.token)) return true;
+    const depth = lineage.findIndex((ancestor) => call.processes.some((id) => sameProcess(ancestor, id)));
+    if (depth < 0) return false;
+    // A hook call has only its client's process, which is above every sibling subagent's commands as well.
+    return call.kind === "run" || call.watched ||
+      commandLines.slice(0, depth).some((line) => bearsMark(line, call.mark));
+  });
 }
 
 /** Rule 4: nobody starves. */
@@ -185,9 +184,9 @@ export function extendCall({ turn }: Lock, { now }: World, id: string, limit: nu
   if (call) call.until = now + limit;
 }
 
-/** Rule 2: its client has reported the call done, but it runs on. */
-export function sendToBackground(call: Call, { now }: World, limit: number): void {
-  Object.assign(call, { backgrounded: true, until: now + limit });
+/** Rule 2: its client has stopped waiting for the call, but it runs on: in these processes, if they are known. */
+export function sendToBackground(call: Call, { now }: World, limit: number, processes: ProcessId[]): void {
+  Object.assign(call, { backgrounded: true, until: now + limit }, processes.length > 0 && { processes, watched: true });
 }
 
 /** Rule 2: a `run` lasts while any of these lives, as when its command's children have to die with it. */
@@ -232,13 +231,14 @@ function endActivity(lock: Lock, world: World, abandoned?: boolean): void {
   if (lock.activity && lock.activity.until === undefined) Object.assign(lock.activity, { until: world.now, abandoned });
 }
 
-/** Ends the holder's turn: now, or else when its runs and actions have closed. False if it holds none. */
+/** Ends the holder's turn: now, or else when the calls that are known to run have closed. False if it holds none. */
 export function release(lock: Lock, world: World, holder: (turn: Identity) => boolean): boolean {
   const { turn } = lock;
   lock.lapsed = lock.lapsed.filter((entry) => !holder(entry));
   if (!turn || !holder(turn)) return false;
   turn.kept = false;
-  dropCalls(lock, world, turn, turn.calls.filter((call) => call.kind === "hook" && sameOwner(call, turn)));
+  const isOver = (call: Call): boolean => call.kind === "hook" && !call.backgrounded && sameOwner(call, turn);
+  dropCalls(lock, world, turn, turn.calls.filter(isOver));
   if (turn.calls.length === 0) endTurn(lock, world, "done");
   return true;
 }
@@ -259,7 +259,7 @@ export function expire(lock: Lock, world: World): void {
     const ends = new Map(turn.calls.map((call) => [call, howCallEnded(call, world)]));
     const ended = (how: string): Call[] => turn.calls.filter((call) => ends.get(call) === how);
     const [died, lapsed] = [ended("died"), ended("lapsed")];
-    if (died.some(({ kind }) => kind !== "hook")) turn.refreshedAt = world.now;
+    if (died.some(({ kind, watched }) => kind !== "hook" || watched)) turn.refreshedAt = world.now;
     // The event also tells a process that only peeks to save this, or the turn would be refreshed at every peek.
     for (const call of [...died, ...lapsed]) {
       if (call.runner && world.liveness(call.runner) === "alive" && !turn.kept) continue;

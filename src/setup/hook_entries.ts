@@ -1,21 +1,8 @@
 import { shellQuote } from "../base/text.ts";
-import type { Config } from "../config/config.ts";
-import { SHELL_TOOLS, toolPattern } from "../config/gates.ts";
-import type { Client } from "./clients.ts";
-
-export interface Handler {
-  type: "command";
-  command: string;
-  timeout: number;
-}
-
-export interface HookGroup {
-  matcher?: string;
-  hooks: Handler[];
-}
-
-/** Groups by event, as every client nests them under `hooks`. */
-export type HookEntries = Record<string, HookGroup[]>;
+import type { Handler, HookEntries, HookGroup } from "../clients/client.ts";
+import type { InstalledClient } from "../clients/mod.ts";
+import { CALL_FLAGS, type Config } from "../config/config.ts";
+import { serverToolPattern } from "../gates/server_names.ts";
 
 /** What hook entries are made from. */
 export interface Installation {
@@ -24,69 +11,97 @@ export interface Installation {
   config: Config;
 }
 
-/** A shell comment that ends each command, and tells our entries from the user's. */
-const MARK = " # added by hotdesk setup";
+/** A shell comment with these words ends each command, and tells our entries from the user's. */
+export const MARK = "added by hotdesk setup";
 
 /** What a hook may take on top of its wait. A client runs the tool when a hook times out. */
 const MARGIN_MS = 30_000;
+const MISSING = "hotdesk is missing. Reinstall it and run hotdesk setup, or delete its hooks";
 
 export function isOwnHandler(handler: unknown): boolean {
   const command = (handler as Partial<Handler> | null)?.command;
-  return typeof command === "string" && command.endsWith(MARK);
+  return typeof command === "string" && command.endsWith(` # ${MARK}`);
 }
 
-export function hookEntries(client: Client, { program, config }: Installation): HookEntries {
+export function hookEntries(client: InstalledClient, { program, config }: Installation): HookEntries {
+  const { hooks, entries: traits } = client;
   const gates = Object.values(config.gates);
-  const shell = SHELL_TOOLS[client.name];
-  const gatedTools = toolPattern({
-    servers: gates.flatMap(({ servers }) => servers),
-    tools: gates.flatMap(({ tools }) => tools),
-  });
-  const shellTool = gates.some((gate) => gate.commands.length > 0) ? `^${shell}$` : "";
-  const allTools = [gatedTools, shellTool].filter(Boolean).join("|");
+  const anyOf = (...patterns: string[]): string => patterns.filter(Boolean).join("|");
+  const gatedTools = anyOf(
+    serverToolPattern(hooks, gates.flatMap(({ servers }) => servers)),
+    ...gates.flatMap(({ tools }) => tools.map((tool) => `^(?:${tool})$`)),
+  );
+  const mixedTools = anyOf(
+    gates.some((gate) => gate.commands.length > 0) ? `^${hooks.shellTool}$` : "",
+    ...gates.some((gate) => gate.servers.length > 0) ? hooks.mixedTools?.map((tool) => `^${tool}$`) ?? [] : [],
+  );
+  const allTools = anyOf(gatedTools, mixedTools);
 
   function handler(event: string, closed: boolean): Handler {
-    const waits = event === client.beforeTool;
-    const timeoutMs = client.timeoutCapsMs?.[event] ?? MARGIN_MS + (waits ? config.wait : 0);
+    const waits = hooks.moments[event] === "before";
+    const timeoutMs = traits.timeoutCapsMs?.[event] ?? MARGIN_MS + (waits ? config.wait : 0);
     const args = ["hook", "--client", client.name, ...waits ? ["--wait", `${config.wait / 1000}s`] : []];
     if (closed) args.push("--gated");
     return {
       type: "command",
-      command: shellCommand(program, args, closed),
-      timeout: Math.ceil(timeoutMs / client.timeoutUnitMs),
+      command: shellCommand(client, event, { program, args, closed }),
+      timeout: Math.ceil(timeoutMs / traits.timeoutUnitMs),
       // Unlabelled, a queued agent looks hung, and Gemini CLI shows the command with its "hotdesk is missing".
-      [client.labelField]: closed ? "hotdesk: waiting for a turn" : "hotdesk",
-      ...closed && client.failClosed,
+      ...traits.labelField && { [traits.labelField]: closed ? "hotdesk: waiting for a turn" : "hotdesk" },
+      ...closed && traits.failClosed,
     };
   }
 
-  /** None for no tools, since an empty matcher would match every tool. */
-  function toolGroups(event: string, matcher: string, closed: boolean): HookGroup[] {
-    return matcher ? [{ matcher, hooks: [handler(event, closed)] }] : [];
+  function groups(event: string): HookGroup[] {
+    // None for no tools, since an empty matcher would match every tool.
+    const forTools = (matcher: string, closed: boolean): HookGroup[] =>
+      matcher ? [{ matcher, hooks: [handler(event, closed)] }] : [];
+    if (hooks.moments[event] === "before") {
+      // The shell is how an agent would repair a broken install, so whichever entry matches it never fails closed.
+      const [closed, open] = new RegExp(gatedTools).test(hooks.shellTool) ? ["", allTools] : [gatedTools, mixedTools];
+      return [...forTools(closed, true), ...forTools(open, false)];
+    }
+    const namesTool = hooks.moments[event] === "after" || traits.toolEvents?.includes(event);
+    return namesTool ? forTools(allTools, false) : [{ hooks: [handler(event, false)] }];
   }
 
-  // The shell is how an agent would repair a broken install, so whichever entry matches it never fails closed.
-  const [closed, open] = new RegExp(gatedTools).test(shell) ? ["", allTools] : [gatedTools, shellTool];
-  const { beforeTool } = client;
-  const entries = { [beforeTool]: [...toolGroups(beforeTool, closed, true), ...toolGroups(beforeTool, open, false)] };
-  for (const event of client.afterTool) entries[event] = toolGroups(event, allTools, false);
-  for (const event of client.otherEvents) entries[event] = [{ hooks: [handler(event, false)] }];
-  return entries;
+  return Object.fromEntries(Object.keys(hooks.moments).map((event) => [event, groups(event)]));
 }
 
 /** Valid in sh, bash, zsh and fish. It decides for itself what a missing program means, because clients differ. */
-function shellCommand(program: string[], args: string[], closed: boolean): string {
+function shellCommand(
+  { hooks, entries: { isBorrowed } }: InstalledClient,
+  event: string,
+  { program, args, closed }: { program: string[]; args: string[]; closed: boolean },
+): string {
   const [executable, ...rest] = program;
   const sources = rest.filter((word) => word.startsWith("/"));
-  const present = [`test -x ${quote(executable)}`, ...sources.map((path) => `test -r ${quote(path)}`)];
-  const start = `exec ${[...program, ...args].map(quote).join(" ")}`;
-  const missing = closed
-    ? "echo 'hotdesk is missing. Reinstall it and run hotdesk setup, or delete its hooks' >&2; exit 2"
-    : "exit 0";
-  return `${[...present, start].join(" && ")}; ${missing}${MARK}`;
+  const endsCall = ["after", "skipped"].includes(hooks.moments[event]);
+  const start = [
+    ...endsCall && hooks.sessionVariable ? [hasOpenCall(hooks.sessionVariable)] : [],
+    `test -x ${quote(executable)}`,
+    ...sources.map((path) => `test -r ${quote(path)}`),
+    `exec ${[...program, ...args].map(quote).join(" ")}`,
+  ].join(" && ");
+  const denial = [
+    ...isBorrowed ? [`${isBorrowed} && exit 0`] : [],
+    ...hooks.denial ? [`echo ${quote(JSON.stringify(hooks.denial(MISSING)))}`] : [],
+    `echo ${quote(MISSING)} >&2`,
+    "exit 2",
+  ];
+  // Deno does not start in a folder that has been deleted, and exits with a code that lets the tool run.
+  const leaveDeletedFolder = "/bin/pwd >/dev/null 2>&1 || cd /";
+  return `${[leaveDeletedFolder, start, ...closed ? denial : ["exit 0"]].join("; ")} # ${MARK}`;
 }
 
-/** Gemini CLI expands `$NAME` in its settings before any shell sees them, so a `$` is parted from what follows. */
+/** With no folder of flags it cannot tell, and says yes. For no, it reads the payload, or the client's write would fail. */
+function hasOpenCall(sessionVariable: string): string {
+  const folder = `"\${HOTDESK_HOME:-$HOME/.hotdesk}/${CALL_FLAGS}"`;
+  const script = `cd ${folder} 2>/dev/null || exit 0; set -- "$${sessionVariable}"*; test -e "$1" || ! cat >/dev/null`;
+  return `/bin/sh -c '${script}'`;
+}
+
+/** Gemini CLI and Qwen Code expand `$NAME` in their settings before any shell sees them, so a `$` is parted from what follows. */
 function quote(word: string): string {
   return shellQuote(word).split("$").join("$''");
 }

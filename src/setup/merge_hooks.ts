@@ -1,4 +1,5 @@
-import { type HookEntries, type HookGroup, isOwnHandler } from "./hook_entries.ts";
+import type { HookEntries, HookGroup } from "../clients/client.ts";
+import { isOwnHandler } from "./hook_entries.ts";
 import { getValue, removeValue, setValue } from "./json_text.ts";
 
 /** Settings whose hotdesk entries are exactly `wanted`. The user's own entries keep their text and their order. */

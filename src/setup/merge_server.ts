@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
+import type { Fields } from "../base/fields.ts";
+import type { ServerList } from "../clients/client.ts";
 import { getValue, removeValue, setValue } from "./json_text.ts";
 
 /** hotdesk's entry among a client's MCP servers, in one file format. */
@@ -9,14 +11,14 @@ export interface ServerEntry {
   write(text: string, fields: Fields | undefined): string;
 }
 
-type Fields = Record<string, unknown>;
-
-const JSON_PATH = ["mcpServers", "hotdesk"];
-
-export const JSON_SERVER: ServerEntry = {
-  read: (text) => getValue(text, JSON_PATH) as Fields | undefined,
-  write: (text, fields) => fields ? setValue(text, JSON_PATH, fields) : removeValue(text, JSON_PATH),
-};
+export function serverEntryIn([file, ...keys]: ServerList): ServerEntry {
+  if (file.endsWith(".toml")) return TOML_SERVER;
+  const path = [...keys, "hotdesk"];
+  return {
+    read: (text) => getValue(text, path) as Fields | undefined,
+    write: (text, fields) => fields ? setValue(text, path, fields) : removeValue(text, path),
+  };
+}
 
 /** Our table or one below it, from the blank line before its header to its last line that is not a comment. */
 const TOML_TABLE =

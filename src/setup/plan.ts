@@ -1,9 +1,10 @@
 import SKILL from "../../hooks/skill/SKILL.md" with { type: "text" };
-import type { Client } from "./clients.ts";
-import { hookEntries, type Installation } from "./hook_entries.ts";
+import type { Fields } from "../base/fields.ts";
+import type { InstalledClient } from "../clients/mod.ts";
+import { hookEntries, type Installation, MARK } from "./hook_entries.ts";
 import { checkSyntax } from "./json_text.ts";
 import { mergeHooks } from "./merge_hooks.ts";
-import { JSON_SERVER, TOML_SERVER } from "./merge_server.ts";
+import { serverEntryIn } from "./merge_server.ts";
 import { type FileEdit, readExactly, unusable } from "./user_file.ts";
 
 export type Part = "hooks" | "MCP server" | "skill";
@@ -24,63 +25,71 @@ type Step = [part: Part, path: string, change: (text: string | undefined) => str
 const BOM = "\ufeff";
 
 /** The edits that would set a client up. None means that it is. */
-export function planSetup(client: Client, options: SetupOptions): PlannedEdit[] {
-  const [command, ...args] = [...options.program, "mcp"];
-  const entry = serverEntry(client);
+export function planSetup(client: InstalledClient, options: SetupOptions): PlannedEdit[] {
+  const entry = serverEntryIn(client.servers);
   const register = (text: string): string => {
     const current = entry.read(text);
     const flags = ownFlags(current, options.program);
     if (!options.mcp && !flags) return text;
-    return entry.write(text, { ...client.serverFields, ...current, command, args: [...args, ...flags ?? []] });
+    const [command, ...args] = [...options.program, "mcp", ...flags ?? []];
+    const start = client.joinsCommand ? { command: [command, ...args] } : { command, args };
+    return entry.write(text, { ...client.serverFields, ...current, ...start });
   };
-  const hooks = (text: string): string => mergeHooks(text, hookEntries(client, options));
+  const entries = hookEntries(client, options);
   // A client that cannot read past a byte order mark would never see the hooks.
   const readable = (text?: string): string | undefined =>
     client.dialect.byteOrderMark ? text : text?.replace(/^\ufeff/, "");
-  return plan([
-    ["hooks", client.hooksFile, (text) => editSettings(client, client.hooksFile, readable(text), hooks)],
+  const hook = (text?: string): string | undefined =>
+    client.wholeFile?.({ entries, mark: MARK }) ??
+      editSettings(client, client.hooksFile, readable(text), (source) => mergeHooks(source, entries));
+  return plan(client, [
+    ["hooks", client.hooksFile, hook],
     serverStep(client, options.mcp, register),
     ["skill", skillFile(client), () => SKILL],
   ]);
 }
 
-export function planRemoval(client: Client, program: string[]): PlannedEdit[] {
-  const unhook = (text: string): string => mergeHooks(text, {});
-  const entry = serverEntry(client);
-  return plan([
-    ["hooks", client.hooksFile, (text) => editSettings(client, client.hooksFile, text, unhook)],
+export function planRemoval(client: InstalledClient, program: string[]): PlannedEdit[] {
+  const unhook = (text?: string): string | undefined => {
+    if (client.wholeFile) return text?.includes(MARK) ? undefined : text;
+    return editSettings(client, client.hooksFile, text, (source) => mergeHooks(source, {}));
+  };
+  const entry = serverEntryIn(client.servers);
+  return plan(client, [
+    ["hooks", client.hooksFile, unhook],
     serverStep(client, false, (text) => ownFlags(entry.read(text), program) ? entry.write(text, undefined) : text),
     ["skill", skillFile(client), () => undefined],
   ]);
 }
 
 /** What follows `mcp` in an entry that starts hotdesk itself, wherever from. One that the user has wrapped is theirs. */
-function ownFlags(entry: Record<string, unknown> | undefined, [program]: string[]): unknown[] | undefined {
-  const args = Array.isArray(entry?.args) ? entry.args : [];
+function ownFlags(entry: Fields | undefined, [program]: string[]): unknown[] | undefined {
+  const [command, ...args] = [entry?.command, entry?.args ?? []].flat();
   const isFromSource = args[0] === "run" && args[1] === "--allow-all";
-  const isOwn = isFromSource || entry?.command === program || /(^|\/)hotdesk$/.test(String(entry?.command));
+  const isOwn = isFromSource || command === program || /(^|\/)hotdesk$/.test(String(command));
   const [verb, ...flags] = args.slice(isFromSource ? 3 : 0);
   return isOwn && verb === "mcp" ? flags : undefined;
 }
 
-function plan(steps: Step[]): PlannedEdit[] {
+function plan(client: InstalledClient, steps: Step[]): PlannedEdit[] {
   const edits = new Map<string, PlannedEdit>();
   for (const [part, path, change] of steps) {
-    const edit = edits.get(path) ?? unchanged(path);
+    const edit = edits.get(path) ?? unchanged(client, path);
     const after = change(edit.after);
     if (after !== edit.after) edits.set(path, { ...edit, after, parts: [...edit.parts, part] });
   }
   return [...edits.values()];
 }
 
-function unchanged(path: string): PlannedEdit {
+function unchanged(client: InstalledClient, path: string): PlannedEdit {
   const before = readExactly(path);
-  return { path, before, after: before, precious: before !== SKILL, parts: [] };
+  const isOwn = before === SKILL || (!!client.wholeFile && path === client.hooksFile && !!before?.includes(MARK));
+  return { path, before, after: before, precious: !isOwn, parts: [] };
 }
 
 /** A file that cannot hold our server, and is not to get it, is not even parsed. */
-function serverStep(client: Client, adding: boolean, change: (text: string) => string): Step {
-  const path = client.serversFile;
+function serverStep(client: InstalledClient, adding: boolean, change: (text: string) => string): Step {
+  const [path] = client.servers;
   return [
     "MCP server",
     path,
@@ -88,11 +97,7 @@ function serverStep(client: Client, adding: boolean, change: (text: string) => s
   ];
 }
 
-function serverEntry(client: Client): typeof JSON_SERVER {
-  return isToml(client.serversFile) ? TOML_SERVER : JSON_SERVER;
-}
-
-function skillFile(client: Client): string {
+function skillFile(client: InstalledClient): string {
   return `${client.folder}/skills/hotdesk/SKILL.md`;
 }
 
@@ -102,7 +107,7 @@ function isToml(path: string): boolean {
 
 /** Runs a change on a settings file's text, which may be missing, blank, or start with a byte order mark. */
 function editSettings(
-  client: Client,
+  client: InstalledClient,
   path: string,
   text: string | undefined,
   change: (text: string) => string,

@@ -2,7 +2,7 @@
 import { HotdeskError } from "../base/errors.ts";
 import { lockFile } from "../base/file_lock.ts";
 import { fileKey, ifExists, listFolder, makePrivateFolder } from "../base/files.ts";
-import { type Config, FOREGROUND } from "../config/config.ts";
+import { BROWSER_PREFIX, type Config, FOREGROUND } from "../config/config.ts";
 import type { Host } from "../host/host.ts";
 import { lineage, liveness } from "../host/processes.ts";
 import { appendEvents, publishEvents } from "../journal/journal.ts";
@@ -143,13 +143,15 @@ function folderOf({ home }: Store, resource: string): string {
 /** The world around one lock. The focus and the other locks are read only if a rule asks for them. */
 function observeWorld(store: Store, own: Lock): World {
   const { host, config } = store;
-  let [focus, screenLocks, leases]: [Focus?, Lock[]?, Lock[]?] = [];
+  let [focus, screenLocks, resources, leases, browsers]: [Focus?, Lock[]?, string[]?, Lock[]?, Lock[]?] = [];
   const lockOf = (resource: string): Lock => {
     if (resource === own.resource) return own;
     const lock = read(store, resource);
     expire(lock, { ...world, events: [], wake: [] });
     return lock;
   };
+  const held = (isWanted: (resource: string) => boolean): Lock[] =>
+    (resources ??= listResources(store)).filter(isWanted).map(lockOf).filter(({ turn }) => turn);
   const onScreen = Object.values(config.gates).filter(({ input, restore }) => input || restore !== "never");
   const world: World = {
     now: host.now(),
@@ -161,7 +163,8 @@ function observeWorld(store: Store, own: Lock): World {
     },
     isWatched: () => !!world.focus.keeper?.isWatching && liveness(host, world.focus.keeper.process) === "alive",
     screenLocks: () => screenLocks ??= [...new Set([FOREGROUND, ...onScreen.map((gate) => gate.resource)])].map(lockOf),
-    leases: () => leases ??= listResources(store).filter(isLease).map(lockOf).filter(({ turn }) => turn),
+    leases: () => leases ??= held(isLease),
+    browsers: () => browsers ??= held((resource) => resource.startsWith(BROWSER_PREFIX)),
     events: [],
     wake: [],
   };
@@ -203,7 +206,7 @@ function forget(store: Store, { resource, token }: Lock): void {
   if (listFolder(folder).length > 0) Deno.removeSync(folder, { recursive: true });
 }
 
-function describeFailure({ home }: Store, error: unknown): unknown {
+export function describeFailure({ home }: Pick<Store, "home">, error: unknown): unknown {
   if (error instanceof HotdeskError) return error;
   return new HotdeskError("state_unavailable", `cannot use the state folder ${home}: ${(error as Error).message}`, {
     hint: "Make it writable. Inside Codex's sandbox, use `hotdesk mcp` or add the folder to writable_roots",

@@ -12,6 +12,8 @@ export interface TurnContext extends DeskContext {
   caller: Caller;
   /** The calls that this work is inside, outermost first. */
   calls?: OpenCall[];
+  /** When its client is about to give up, on the host's clock. No wait for a turn goes past it. */
+  answerBy?: number;
 }
 
 export interface OpenCall {

@@ -22,7 +22,8 @@ export async function guard(context: TurnContext, resource: string, policy: Poli
       `a job that nobody is watching may not use the cursor or keyboard (${caller.attendance.because})`,
       {
         hint: "Work in a background window (`hotdesk window open`, `discover`, `click`), " +
-          "or on Linux on a private desktop (`hotdesk sandbox -- CMD`)",
+          "or on Linux on a private desktop (`hotdesk sandbox -- CMD`)" +
+          (caller.attendance.remedy ? `. ${caller.attendance.remedy}` : ""),
       },
     );
   }

@@ -15,6 +15,7 @@ import { onWake } from "../store/wake.ts";
 import type { DeskContext } from "./context.ts";
 import { restore } from "./restore.ts";
 import { latestInputAt, readScreen } from "./snapshot.ts";
+import { dutiesOf } from "./start_keeper.ts";
 
 const RETRY_MS = 250;
 
@@ -60,7 +61,7 @@ class Keeper {
   }
 
   get #duties(): Duties {
-    return { seesScreen: !!this.screen, announces: !!this.context.desk.config.notify };
+    return dutiesOf(this.context, !!this.screen);
   }
 
   /** It catches up with what happened before it subscribed. Others wait for this, so the keys are guarded first. */

@@ -15,7 +15,7 @@ import type { TurnContext } from "./context.ts";
 import { guard, refuseIfPaused } from "./guard.ts";
 import { refusal } from "./refusals.ts";
 import { takeSnapshot } from "./snapshot.ts";
-import { ensureKeeper, keeperIsReady } from "./start_keeper.ts";
+import { ensureKeeper, keeperIsReady, refuseOtherDisplay } from "./start_keeper.ts";
 
 export interface TurnOptions extends Pick<Request, "call" | "named" | "window" | "opensWindows"> {
   resource: string;
@@ -26,8 +26,7 @@ export interface TurnOptions extends Pick<Request, "call" | "named" | "window" |
   ttl?: number;
   /** Whether the turn outlives the call. */
   kept?: boolean;
-  /** Runs under the kernel lock before the first attempt's request, or before every one; it may throw a refusal. */
-  first?: Decision<void>;
+  /** Runs under the kernel lock before each attempt's request; it may throw a refusal. */
   always?: Decision<void>;
 }
 
@@ -47,7 +46,7 @@ export async function takeTurn(context: TurnContext, options: TurnOptions): Prom
   const { desk, caller, signal } = context;
   const { resource, waitMs = desk.config.wait } = options;
   const asking = toRequest(context, options);
-  const deadline = desk.host.now() + waitMs;
+  const deadline = Math.min(desk.host.now() + waitMs, context.answerBy ?? Infinity);
   const alarm = new Alarm();
   let listener: Disposable | undefined;
   try {
@@ -55,7 +54,7 @@ export async function takeTurn(context: TurnContext, options: TurnOptions): Prom
       signal.throwIfAborted();
       const last = desk.host.now() >= deadline;
       const result: Attempt = (!woken && !last && unchanged(context, resource, asking)) ||
-        await attempt(context, options, asking, { isFirst: !listener, last, wasStale });
+        await attempt(context, options, asking, { last, wasStale });
       if ("token" in result) {
         context.log(`has turn ${result.token} on ${oneLine(resource, 80)}`);
         if (result.needsGuard) await keeperIsReady(toTheEnd(context));
@@ -85,12 +84,12 @@ export async function takeTurn(context: TurnContext, options: TurnOptions): Prom
 }
 
 function toRequest({ desk, caller, calls = [] }: TurnContext, options: TurnOptions): Request {
-  const { owner, alias, session, agent, lineage, inside } = caller;
+  const { owner, alias, session, agent, lineage, commandLines, inside } = caller;
   const { resource, policy, call, named, window, opensWindows, reason = "", ttl = desk.config.ttl, kept = false } =
     options;
   const token = inside?.resource === resource ? inside.token : undefined;
   const within = calls.map(({ id }) => id);
-  const asker = { owner, alias, session, agent, lineage, token, within };
+  const asker = { owner, alias, session, agent, lineage, commandLines, token, within };
   return { id: newId(), ...asker, policy, call, named, window, opensWindows, reason, ttl, kept };
 }
 
@@ -110,7 +109,7 @@ async function attempt(
   context: TurnContext,
   options: TurnOptions,
   asking: Request,
-  { isFirst, last, wasStale }: { isFirst: boolean; last: boolean; wasStale: boolean },
+  { last, wasStale }: { last: boolean; wasStale: boolean },
 ): Promise<Attempt> {
   const { desk } = context;
   const { resource, policy } = options;
@@ -125,8 +124,8 @@ async function attempt(
     // While this waited for the kernel lock it may have been stopped, or the person may have paused or begun typing.
     context.signal.throwIfAborted();
     refuseIfPaused(desk);
-    if (isFirst) options.first?.(lock, world);
     if (snapshot && !(last && wasStale) && world.now - lookedAt > STALE_LOOK_MS) return { sleepMs: 0, wasStale: true };
+    if (snapshot || asking.window) refuseOtherDisplay(context, world);
     options.always?.(lock, world);
     const answer = requestBesidePerson(lock, world, asking, snapshot);
     ensureKeeper(context, lock, world, !!snapshot || !!asking.window);

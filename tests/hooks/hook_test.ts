@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
-import { agent, BROWSER_TOOL, DESKTOP_TOOL, holder, journal, lockFiles, queued } from "../support/turns.ts";
+import { agent, BROWSER_TOOL, DESKTOP_TOOL, holder, journal, queued } from "../support/turns.ts";
 
 const PASS = { code: 0, signal: null, stdout: "", stderr: "" };
 const config = { ttl: "10m" };
 
-/** The one object that denies in all three clients, with the reason on stderr too. */
+/** The one object that denies in most clients, with the reason on stderr too. */
 function assertDenied({ code, stdout, stderr }, pattern) {
   const reason = stderr.trimEnd();
   const hookSpecificOutput = {
@@ -43,11 +43,11 @@ Deno.test("a turn spans calls, and a rival is told who has it and why", async ()
   await using desk = testDesk({ config: { ...config, turnLimit: "10m" } });
   const [a, b] = [agent(desk, "a"), agent(desk, "b")];
   for (let round = 0; round < 2; round++) {
-    assert.deepEqual(await a.before(), PASS);
+    assert.deepEqual(await a.before(DESKTOP_TOOL), PASS);
     await a.after();
     assertDenied(
-      await b.before(BROWSER_TOOL, { wait: "0" }),
-      /held by claude:a \("playwright browser_click", .*1st in line.*Retry/,
+      await b.before(DESKTOP_TOOL, { wait: "0" }),
+      /held by claude:a \("macos-use click", .*1st in line.*Retry/,
     );
   }
   assert.equal(journal(desk, "claimed").length, 1);
@@ -56,12 +56,12 @@ Deno.test("a turn spans calls, and a rival is told who has it and why", async ()
 Deno.test("an open call keeps the turn past its ttl, up to callLimit", async () => {
   await using desk = testDesk({ config: { ttl: "50ms", callLimit: "10m" } });
   const [a, b] = [agent(desk, "a"), agent(desk, "b")];
-  await a.before();
-  assertDenied(await b.before(BROWSER_TOOL, { wait: "300ms" }), /held by claude:a/);
+  await a.before(DESKTOP_TOOL);
+  assertDenied(await b.before(DESKTOP_TOOL, { wait: "300ms" }), /held by claude:a/);
   await a.after();
   desk.configure({ ttl: "50ms", callLimit: "300ms" });
-  assert.deepEqual(await b.before(), PASS);
-  assert.deepEqual(await agent(desk, "c").before(), PASS);
+  assert.deepEqual(await b.before(DESKTOP_TOOL), PASS);
+  assert.deepEqual(await agent(desk, "c").before(DESKTOP_TOOL), PASS);
 
   await b.after();
   assert.deepEqual(journal(desk, "overrun").map(({ owner }) => owner), [b.owner]);
@@ -88,27 +88,27 @@ Deno.test("a hold under a stray subagent id expires", async () => {
 Deno.test("an agent that lost its turn is told once to look again, if someone acted meanwhile", async () => {
   await using desk = testDesk({ config: { ttl: "100ms" } });
   const a = agent(desk, "a");
-  await a.before();
+  await a.before(DESKTOP_TOOL);
   await a.after();
   await until("the turn to expire", async () => !await holder(desk));
-  assert.deepEqual(await a.before(), PASS);
+  assert.deepEqual(await a.before(DESKTOP_TOOL), PASS);
   await a.after();
 
   await desk.run(["run", "--", "true"]);
   desk.configure(config);
-  assertDenied(await a.before(), /Look again/);
+  assertDenied(await a.before(DESKTOP_TOOL), /Look again/);
   assert.equal(await holder(desk), a.owner);
-  assert.deepEqual(await a.before(), PASS);
+  assert.deepEqual(await a.before(DESKTOP_TOOL), PASS);
 });
 
 Deno.test("past turnLimit a holder queues again behind a waiter", async () => {
   await using desk = testDesk({ config: { ...config, turnLimit: 0 } });
   const [a, b] = [agent(desk, "a"), agent(desk, "b")];
-  await a.before();
+  await a.before(DESKTOP_TOOL);
   await a.after();
-  const waiting = b.ask();
+  const waiting = b.ask(DESKTOP_TOOL);
   await queued(desk, b.owner);
-  const again = a.ask();
+  const again = a.ask(DESKTOP_TOOL);
   assert.deepEqual(await waiting.done, PASS);
   await b.stop();
   assertDenied(await again.done, /Look again/);
@@ -162,18 +162,6 @@ Deno.test("a turn's end keeps leases, and a session's end releases everything", 
   assert.deepEqual(await held(), ["window:w1", "window:w2", "window:w3"]);
   await a.send("SessionEnd");
   assert.deepEqual(await held(), ["window:w3"]);
-});
-
-Deno.test("a run inside a subagent's gated shell call joins it, but a sibling's hook does not", async () => {
-  await using desk = testDesk({ config });
-  const env = { CLAUDE_PID: `${Deno.pid}`, CLAUDE_CODE_SESSION_ID: "s" };
-  const [one, two] = ["one", "two"].map((id) => agent(desk, "s", { env, fields: { agent_id: id } }));
-  await one.before("Bash", { input: { command: "hotdesk run -- xdotool type hunter2" } });
-  assert.equal((await desk.run(["run", "--wait", "0", "--", "true"], { env })).code, 0);
-  assertDenied(await two.before(DESKTOP_TOOL, { wait: "0" }), /held by claude:s\/one \("xdotool"/);
-  for (const path of [...lockFiles(desk), `${desk.home}/journal.jsonl`]) {
-    assert.doesNotMatch(Deno.readTextFileSync(path), /hunter2/);
-  }
 });
 
 Deno.test("a hook inside a run joins it", async () => {

@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { shellQuote } from "../../src/base/text.ts";
 import { COMMANDS } from "../../src/commands/table.ts";
 import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
-import { agent, holder, journal, queued } from "../support/turns.ts";
+import { agent, DESKTOP_TOOL, holder, journal, queued } from "../support/turns.ts";
 import { keyStep, signupScene } from "../swarm/scene.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 
@@ -90,7 +90,7 @@ Deno.test("a client shares its own hooks' foreground turn, which outlasts the se
   // After /clear the hooks have a new session, and the server still has the old one.
   for (const [session, signal] of [["s1", "SIGTERM"], ["cleared", "SIGKILL"]]) {
     const hooks = agent(desk, session, { env });
-    await hooks.before();
+    await hooks.before(DESKTOP_TOOL);
     await hooks.after();
     await using mcp = await connect(desk, { env });
     await mcp.ok("acquire");
@@ -104,13 +104,13 @@ Deno.test("a client shares its own hooks' foreground turn, which outlasts the se
 
   await using mcp = await connect(desk, { env });
   const subagent = agent(desk, "s1", { env, fields: { agent_id: "sub" } });
-  await subagent.before();
+  await subagent.before(DESKTOP_TOOL);
   assert.match(await mcp.refusal("acquire"), /^busy/);
   await subagent.send("SubagentStop");
 
   await mcp.ok("acquire");
   const hooks = agent(desk, "s1", { env });
-  assert.equal((await hooks.before()).code, 0);
+  assert.equal((await hooks.before(DESKTOP_TOOL)).code, 0);
   await mcp.client.close();
   assert.equal(await holder(desk), `mcp:${mcp.pid}`, "the hook's tool is still running");
   await hooks.after();
@@ -200,7 +200,7 @@ Deno.test("the official client works in Chromium", ON_DESKTOP, async (t) => {
   await t.step("opening, a batch and activate do not wait for the client's own hooks", async () => {
     desk.configure({ humanQuiet: "100ms", ttl: "10m", wait: "20s" });
     const hooks = agent(desk, "s1");
-    await hooks.before();
+    await hooks.before(DESKTOP_TOOL);
     await hooks.after();
     const opened = await mcp.ok("window_open", { url: scene.task("own").url });
     await mcp.ok("key", { window: opened, combo: "F2", activate: true, reason: "a shortcut" });

@@ -11,11 +11,11 @@ const LAYERS = [
   ["sandbox", "setup", "swarm"],
   ["automation"],
   ["turns"],
-  ["store", "presence"],
+  ["store", "presence", "gates"],
   ["rules"],
   ["desktop"],
   ["host"],
-  ["ffi", "journal"],
+  ["ffi", "journal", "clients"],
   ["config"],
   ["base"],
 ];

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { CLIENTS } from "../../src/config/gates.ts";
 import { parseConfig } from "../../src/config/schema.ts";
 import { findProgram } from "../../src/base/find_program.ts";
-import { describeClient } from "../../src/setup/clients.ts";
+import { describeClient } from "../../src/clients/mod.ts";
 import { hookEntries } from "../../src/setup/hook_entries.ts";
 import { testDesk } from "../support/hotdesk.ts";
 import { fire, matchingHandlers, SPELLINGS, writeFile } from "./installed_hooks.ts";
@@ -15,13 +14,13 @@ function settingsFor(client, { program = ["/gone/hotdesk"], config } = {}) {
 
 const SHELLS = ["sh", "bash", "zsh", "fish"].flatMap((name) => findProgram(name, Deno.env.get("PATH")) ?? []);
 
-for (const client of CLIENTS) {
+for (const client of Object.keys(SPELLINGS)) {
   const { before, desktop, shell } = SPELLINGS[client];
 
   Deno.test(`${client}: the timeout, in the client's unit, outlasts the wait that the entry names`, () => {
     const [handler] = matchingHandlers(settingsFor(client, { config: { wait: "20m" } }), before, desktop);
     assert.match(handler.command, new RegExp(`hook --client ${client} --wait 1200s --gated;`));
-    assert.equal(handler.timeout, client === "gemini" ? 1_230_000 : 1230);
+    assert.equal(handler.timeout, /gemini|qwen/.test(client) ? 1_230_000 : 1230);
   });
 
   Deno.test(`${client}: the person is shown why a gated tool waits, and never a raw command`, () => {
@@ -53,7 +52,10 @@ for (const client of CLIENTS) {
     const gates = { looking: { tools: [desktop], input: false }, figma: { servers: ["figma"] } };
     const settings = settingsFor(client, { config: { gates } });
     const count = (tool) => matchingHandlers(settings, before, tool).length;
-    assert.deepEqual([desktop, shell, "mcp__figma__move", "Read", "mcp__hotdesk__click"].map(count), [1, 1, 1, 0, 0]);
+    assert.deepEqual(
+      [desktop, shell, desktop.replace(/macos.use/, "Figma"), "Read", "mcp__hotdesk__click"].map(count),
+      [1, 1, 1, 0, 0],
+    );
   });
 }
 
@@ -86,4 +88,18 @@ Deno.test("a deleted checkout counts as a missing executable", async () => {
   const settings = settingsFor("gemini", { program: [Deno.execPath(), "run", "/gone/main.ts"] });
   const [{ code, stderr }] = await fire(desk, settings, "BeforeTool", { tool: "run_shell_command" });
   assert.deepEqual([code, stderr], [0, ""]);
+});
+
+Deno.test("a client that sends Claude Code's entries every tool is not locked out by a missing executable", async () => {
+  await using desk = testDesk();
+  const [{ command }] = settingsFor("claude").hooks.PreToolUse[0].hooks;
+  for (const shell of SHELLS) {
+    const exit = async (payload) =>
+      (await desk.spawn([shell, "-c", command], { stdin: JSON.stringify(payload) }).done).code;
+    assert.deepEqual([await exit({ timestamp: "now" }), await exit({ cursor_version: "3" }), await exit({})], [
+      0,
+      0,
+      2,
+    ]);
+  }
 });

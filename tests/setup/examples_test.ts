@@ -3,7 +3,7 @@ import { ERRORS } from "../../src/base/errors.ts";
 import { listFolder } from "../../src/base/files.ts";
 import { shellQuote } from "../../src/base/text.ts";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { describeClient } from "../../src/setup/clients.ts";
+import { describeClient } from "../../src/clients/mod.ts";
 import { hookEntries } from "../../src/setup/hook_entries.ts";
 import { PROGRAM, ROOT, testDesk, until } from "../support/hotdesk.ts";
 import { exampleSettings, fire, matchingHandlers, writeFile } from "./installed_hooks.ts";

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { describeClient } from "../../src/setup/clients.ts";
+import { describeClient } from "../../src/clients/mod.ts";
 import { hookEntries, isOwnHandler } from "../../src/setup/hook_entries.ts";
 import { checkSyntax } from "../../src/setup/json_text.ts";
 import { mergeHooks } from "../../src/setup/merge_hooks.ts";

@@ -1,21 +1,22 @@
 import * as z from "zod/mini";
 import { HotdeskError } from "../../base/errors.ts";
-import { ownCommand } from "../../base/program.ts";
 import { about } from "../../base/schema.ts";
-import { type Client as ClientName, CLIENTS } from "../../config/gates.ts";
+import type { HookEntries } from "../../clients/client.ts";
+import { describeClient, type InstalledClient, SETUP_NAMES } from "../../clients/mod.ts";
 import { loadConfig } from "../../config/load.ts";
 import type { Check } from "../../desktop/content.ts";
 import { runChecks } from "../../doctor/checks.ts";
 import { renderChecks } from "../../doctor/report.ts";
-import { type Client, describeClient, findClients } from "../../setup/clients.ts";
-import { type HookEntries, hookEntries } from "../../setup/hook_entries.ts";
+import { invokedCommands } from "../../host/invoked_command.ts";
+import { findClients, NO_CLIENTS } from "../../setup/find_clients.ts";
+import { hookEntries } from "../../setup/hook_entries.ts";
 import { type Part, planRemoval, planSetup } from "../../setup/plan.ts";
 import { applyEdit, backupPath } from "../../setup/user_file.ts";
 import type { Desk } from "../../turns/desk.ts";
 import { defineCommand } from "../command.ts";
 
 interface ClientOutcome {
-  client: ClientName;
+  client: string;
   changes: { path: string; parts: Part[]; backup?: string }[];
   /** In a dry run: the entries, for settings that another tool manages. */
   hooks?: HookEntries;
@@ -33,8 +34,8 @@ export const setup = defineCommand({
   example: "hotdesk setup claude --dry-run",
   input: z.strictObject({
     clients: about(
-      "Any of claude, codex and gemini; by default, those found",
-      z._default(z.array(z.enum(CLIENTS)), []),
+      `Any of ${SETUP_NAMES.join(", ")}; by default, those found`,
+      z._default(z.array(z.enum(SETUP_NAMES)), []),
     ),
     mcp: about("Register hotdesk's MCP server too", z._default(z.boolean(), false)),
     remove: about("Take out the hooks, the skill and the MCP server", z._default(z.boolean(), false)),
@@ -46,11 +47,12 @@ export const setup = defineCommand({
 
   async run({ clients: names, mcp, remove, dryRun }, context): Promise<Outcome> {
     const { desk } = context;
+    const [program] = invokedCommands(desk.host, desk.env);
     // Removal must work while the config is broken.
-    const options = remove ? undefined : { program: ownCommand(), config: await loadConfig(desk.home), mcp };
+    const options = remove ? undefined : { program, config: await loadConfig(desk.home), mcp };
     // Every file is planned before any is written, so that one bad file changes nothing.
     const plans = chooseClients(names, desk, remove)
-      .map((client) => ({ client, edits: options ? planSetup(client, options) : planRemoval(client, ownCommand()) }));
+      .map((client) => ({ client, edits: options ? planSetup(client, options) : planRemoval(client, program) }));
     if (!dryRun) plans.flatMap(({ edits }) => edits).forEach(applyEdit);
 
     const clients = plans.map(({ client, edits }) => ({
@@ -76,12 +78,12 @@ export const setup = defineCommand({
   },
 });
 
-function chooseClients(names: ClientName[], { env }: Desk, removing: boolean): Client[] {
-  const chosen = names.length === 0 && removing ? CLIENTS : new Set(names);
+function chooseClients(names: string[], { env }: Desk, removing: boolean): InstalledClient[] {
+  const chosen = names.length === 0 && removing ? SETUP_NAMES : new Set(names);
   const clients = [...chosen].map((name) => describeClient(name, env));
   if (clients.length === 0) clients.push(...findClients(env));
   if (clients.length > 0) return clients;
-  throw new HotdeskError("failed", "found none of Claude Code, Codex and Gemini CLI", {
+  throw new HotdeskError("failed", NO_CLIENTS, {
     hint: "Name the one to set up, as in `hotdesk setup claude`",
     retry: "never",
   });

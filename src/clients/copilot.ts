@@ -1,0 +1,61 @@
+// Copilot CLI 1.0.102.
+import { textOf } from "../base/fields.ts";
+import type { Client, Wiring } from "./client.ts";
+import { hasPromptFlag, sessionIn } from "./shared.ts";
+
+/** Its entries are flat, and it anchors a matcher at both ends. */
+function hooksFile({ entries }: Wiring): string {
+  const hooks = Object.entries(entries).map(([event, groups]) => [
+    event,
+    groups.map(({ matcher, hooks: [{ type, command, timeout }] }) => ({
+      type,
+      matcher: matcher && `(?:${matcher}).*`,
+      bash: command,
+      timeoutSec: timeout,
+    })),
+  ]);
+  return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks) }, null, 2)}\n`;
+}
+
+export const copilot: Client = {
+  name: "copilot",
+  title: "Copilot CLI",
+  process: {
+    program: /(^|\/)copilot$|\/@github\/copilot\/[^/]+\.js$/,
+    conversation: sessionIn("COPILOT_AGENT_SESSION_ID"),
+    isHeadless: hasPromptFlag,
+  },
+  hooks: {
+    moments: {
+      PreToolUse: "before",
+      PostToolUse: "after",
+      PostToolUseFailure: "after",
+      UserPromptSubmit: "prompt",
+      Stop: "turn_end",
+      SubagentStop: "subagent_end",
+      SessionEnd: "session_end",
+    },
+    recognises: (payload) => "timestamp" in payload && !("prompt_id" in payload || "tool_use_id" in payload),
+    // Those of a project's .claude/settings.json.
+    borrows: ["claude"],
+    shellTool: "Bash",
+    toolPrefix: (server) => `${server}-`,
+    // A subagent's `session_id` is its own, but for its last event.
+    conversation: ({ parent_agent_id, session_id }) => ({ session: textOf(parent_agent_id) ?? textOf(session_id) }),
+    // With exit code 2, the model gets the reason only from the top level, and only with no `hookSpecificOutput`.
+    denial: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
+  },
+  settings(env, home) {
+    const folder = env.get("COPILOT_HOME") || `${home}/.copilot`;
+    return {
+      folder,
+      dialect: { comments: true, byteOrderMark: false },
+      hooksFile: `${folder}/hooks/hotdesk.json`,
+      wholeFile: hooksFile,
+      entries: { timeoutUnitMs: 1000, isBorrowed: `grep -q '"tool_use_id":'` },
+      servers: [`${folder}/mcp-config.json`, "mcpServers"],
+      projectServers: (project) => [[`${project}/.mcp.json`, "mcpServers"]],
+      serverFields: {},
+    };
+  },
+};

@@ -1,0 +1,77 @@
+// What a browser tool has in common with other agents and the person, and so which turns its calls take.
+import { BACKGROUND_POLICY, BROWSER_PREFIX, FOREGROUND, type Gate, type Policy } from "../config/config.ts";
+import type { Launch } from "./launches.ts";
+import { foldServerName } from "./server_names.ts";
+
+/** From the least shared to the most. `shared` is also the answer when nothing is known. */
+const SHARINGS = ["headless", "headed", "shared"] as const;
+export type Sharing = typeof SHARINGS[number];
+
+/** One turn that a call needs. */
+export interface Claim {
+  resource: string;
+  policy: Policy;
+  /** Whether the turn is held between calls. */
+  kept: boolean;
+}
+
+/** Servers that start a browser of their own unless they are told otherwise, by the name that gates know them by. */
+const OWN_BROWSER: Record<string, RegExp> = {
+  "playwright": /(^|\/)(@playwright\/mcp|playwright-mcp|mcp-server-playwright)(@|\/|$)/,
+  "chrome-devtools": /(^|\/)chrome-devtools-mcp(@|\/|$)/,
+};
+/** A config file may name a browser to attach to, and a port lets other clients in. */
+const ATTACHES = /^(--?(extension|cdp|[\w-]*endpoint|browser-?url|auto-?connect|remote|config\b|port\b)|-[uw]\b)/i;
+const SETTING = /^(?:PLAYWRIGHT_MCP|BROWSER_USE)_(\w+)$/;
+
+/** Whether these words start that server. */
+export function startsServer(server: string, words: string[]): boolean {
+  return words.some((word) => OWN_BROWSER[server]?.test(word));
+}
+
+export function sharingOf({ words, env }: Launch): Sharing {
+  const settings = Object.entries(env).flatMap(([name, value]) => {
+    const setting = SETTING.exec(name)?.[1].toLowerCase().replaceAll("_", "-");
+    return setting && value ? `--${setting}=${value}` : [];
+  });
+  // As a shell would split them, for `sh -c "npx …"`, and with `--headless false` as one.
+  const options = [...words, ...settings].join(" ").replace(/ (false|true)\b/g, "=$1").split(/\s+/)
+    .filter((word) => !/=(false|0)$/i.test(word));
+  if (words.length === 0 || options.some((option) => ATTACHES.test(option))) return "shared";
+  if (options.some((option) => /^--headless(=|$)/.test(option))) return "headless";
+  return Object.keys(OWN_BROWSER).some((server) => startsServer(server, options)) ? "headed" : "shared";
+}
+
+/**
+ * Settings can be overridden or out of date, and a process does not say what it is called. So the settings count when
+ * a running process agrees with them, or none is to be seen; otherwise it may be any of those that run.
+ */
+export function judgeSharing(configured: Launch | undefined, running: Launch[]): Sharing {
+  const flags = ({ words }: Launch): string => words.filter((word) => /^--(?!yes$)/.test(word)).join(" ");
+  const agreeing = running.filter((launch) => configured?.words.length && flags(launch) === flags(configured));
+  const isStale = configured?.words.length !== 0 && running.length > 0 && agreeing.length === 0;
+  const candidates = configured && !isStale ? (agreeing.length > 0 ? agreeing : [configured]) : running;
+  return SHARINGS.findLast((sharing) => candidates.some((launch) => sharingOf(launch) === sharing)) ?? "shared";
+}
+
+/** A browser, and who can reach it. */
+export interface Browser {
+  /** The same for all the callers that reach it. */
+  name: string;
+  hasWindow: boolean;
+}
+
+/** `copy` tells this copy of the server from other agents' copies. */
+export function serversBrowser(server: string, sharing: Sharing, copy: string): Browser {
+  return { name: sharing === "shared" ? foldServerName(server) : copy, hasWindow: sharing !== "headless" };
+}
+
+/** In the order in which they are taken. */
+export function claimsOf(gate: Gate, browser?: Browser): Claim[] {
+  const { resource, input, unattended, restore } = gate;
+  const policy = { input, unattended, restore };
+  if (!browser) return [{ resource, policy, kept: true }];
+  const own = { resource: `${BROWSER_PREFIX}${browser.name}`, kept: true };
+  if (!browser.hasWindow) return [{ ...own, policy: { ...BACKGROUND_POLICY, unattended } }];
+  return [{ ...own, policy }, { resource: FOREGROUND, policy, kept: false }];
+}

@@ -1,0 +1,65 @@
+// A call of another program's tool. It is opened before the tool runs, and closed when the tool is known to have ended.
+import { dropped, toTheEnd } from "../base/operation.ts";
+import type { Claim } from "../gates/sharing.ts";
+import { isLease } from "../rules/leases.ts";
+import type { Call, Lock, Request, World } from "../rules/lock.ts";
+import { closeCalls, extendCall } from "../rules/turns.ts";
+import { listResources, peekLock, updateLock, type View } from "../store/store.ts";
+import type { TurnContext } from "./context.ts";
+import type { Desk } from "./desk.ts";
+import { windDown } from "./end_turn.ts";
+import { takeTurn } from "./take_turn.ts";
+
+export interface ToolCall extends Omit<NonNullable<Request["call"]>, "kind"> {
+  reason: string;
+  waitMs: number;
+}
+
+/** Takes every turn that the call needs, or none: it throws the refusal. */
+export async function openToolCall(
+  context: TurnContext,
+  claims: Claim[],
+  { reason, waitMs, ...call }: ToolCall,
+): Promise<void> {
+  const { desk } = context;
+  const deadline = desk.host.now() + waitMs;
+  try {
+    for (const claim of claims) {
+      const leftMs = Math.max(0, deadline - desk.host.now());
+      // An earlier turn must not lapse while a later one is waited for.
+      const limit = call.limit + (claim === claims.at(-1) ? 0 : leftMs);
+      await takeTurn(context, { ...claim, reason, waitMs: leftMs, call: { ...call, kind: "hook", limit } });
+    }
+    for (const { resource } of claims.slice(0, -1)) {
+      await updateLock(desk, resource, (lock, world) => extendCall(lock, world, call.id, call.limit));
+    }
+  } catch (error) {
+    if (claims.length > 1) await closeToolCall(toTheEnd(context), call.id).catch(dropped(context, "closing the call"));
+    throw error;
+  }
+}
+
+/** The locks that tools take, as they stand. */
+export function toolLocks(desk: Desk): View<Lock>[] {
+  return listResources(desk).filter((resource) => !isLease(resource)).map((resource) => peekLock(desk, resource).lock);
+}
+
+/** Applies the decision to the call in each lock that it is open in. */
+export async function changeToolCall(
+  context: TurnContext,
+  id: string,
+  decision: (call: Call, lock: Lock, world: World) => void,
+): Promise<void> {
+  const isIt = (call: Call): boolean => call.id === id && call.kind === "hook" && call.owner === context.caller.owner;
+  for (const { resource, turn } of toolLocks(context.desk)) {
+    if (!turn?.calls.some(isIt)) continue;
+    await windDown(context, resource, (lock, world) => {
+      // A client that ignores matchers runs two entries for one call.
+      for (const call of lock.turn?.calls.filter(isIt) ?? []) decision(call, lock, world);
+    });
+  }
+}
+
+export function closeToolCall(context: TurnContext, id: string): Promise<void> {
+  return changeToolCall(context, id, (call, lock, world) => void closeCalls(lock, world, (open) => open === call));
+}
