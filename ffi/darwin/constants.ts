@@ -8,6 +8,9 @@ export const KERN_PROC = 14;
 export const KERN_PROC_PID = 1;
 export const KERN_PROCARGS2 = 49;
 export const NODEV = -1;
+export const FIOCLEX = 0x20006601;
+export const SIG_IGN = 1;
+export const PROC_PIDLISTFDS = 1;
 export const PROC_PIDPATHINFO_MAXSIZE = 4096;
 export const SZOMB = 5;
 

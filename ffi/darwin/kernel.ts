@@ -15,6 +15,8 @@ const NAME_BYTES = 17;
 const UUID_BYTES = 37;
 /** Above the highest pid that macOS gives out, so a list of this length is never cut short. */
 const PID_LIMIT = 100_000;
+/** A `struct sigaction`, whose first word is the handler. All zeros is the default action. */
+const SIGACTION_WORDS = 2;
 
 /** Milliseconds since boot, not counting sleep. */
 export function uptimeMs(libraries: Libraries): number {
@@ -78,6 +80,30 @@ export function sessionLeader(libraries: Libraries): number {
 
 export function startSession(libraries: Libraries): void {
   libraries.open("libSystem").setsid();
+}
+
+export function isIgnored(libraries: Libraries, signal: number): boolean {
+  const action = new BigUint64Array(SIGACTION_WORDS);
+  libraries.open("libSystem").sigaction(signal, null, action);
+  return Number(action[0]) === C.SIG_IGN;
+}
+
+export function resetSignal(libraries: Libraries, signal: number): void {
+  libraries.open("libSystem").sigaction(signal, new BigUint64Array(SIGACTION_WORDS), null);
+}
+
+/** This process's open descriptors. */
+export function descriptors(libraries: Libraries): number[] {
+  const list = (into: Int32Array<ArrayBuffer> | null): number =>
+    libraries.open("libSystem").proc_pidinfo(Deno.pid, C.PROC_PIDLISTFDS, 0n, into, into?.byteLength ?? 0) / 4;
+  // With no buffer it says how much room it needs. Each entry is a descriptor and then its type.
+  const entries = new Int32Array(list(null));
+  return [...entries.subarray(0, list(entries))].filter((_, at) => at % 2 === 0);
+}
+
+/** Not fcntl: Deno cannot pass a variadic argument on arm64, and this request takes none. */
+export function closeOnExec(libraries: Libraries, descriptor: number): void {
+  libraries.open("libSystem").ioctl(descriptor, BigInt(C.FIOCLEX));
 }
 
 function sysctl(libraries: Libraries, query: number[], capacity: number): Uint8Array | undefined {

@@ -12,9 +12,12 @@ export const SYMBOLS = {
   libSystem: {
     clock_gettime_nsec_np: { parameters: ["u32"], result: "u64" },
     getsid: { parameters: ["i32"], result: "i32" },
+    ioctl: { parameters: ["i32", "u64"], result: "i32" },
     proc_listallpids: { parameters: ["buffer", "i32"], result: "i32" },
+    proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
     proc_pidpath: { parameters: ["i32", "buffer", "u32"], result: "i32" },
     setsid: { parameters: [], result: "i32" },
+    sigaction: { parameters: ["i32", "buffer", "buffer"], result: "i32" },
     sysctl: { parameters: ["buffer", "u32", "buffer", "buffer", "pointer", "u64"], result: "i32" },
     sysctlbyname: { parameters: ["buffer", "buffer", "buffer", "pointer", "u64"], result: "i32" },
   },

@@ -1,6 +1,6 @@
 import * as kernel from "../../ffi/darwin/kernel.ts";
 import { Libraries, LIBRARY_PATHS, type LibraryPaths } from "../../ffi/darwin/libraries.ts";
-import type { Host, ProcessInfo } from "./host.ts";
+import { type Host, type ProcessInfo, STOP_SIGNALS } from "./host.ts";
 import { OWN_PROCESS } from "./own_process.ts";
 import { parseVariables } from "./variables.ts";
 
@@ -23,6 +23,10 @@ export function openDarwinHost(paths: LibraryPaths = LIBRARY_PATHS): Host {
     commandLine: (pid) => kernel.processStrings(libraries, pid).args,
     environment: (pid) => parseVariables(kernel.processStrings(libraries, pid).variables),
     pids: () => kernel.allPids(libraries),
+    ignores: (signal) => kernel.isIgnored(libraries, STOP_SIGNALS[signal]),
+    resetSignal: (signal) => kernel.resetSignal(libraries, STOP_SIGNALS[signal]),
+    sealDescriptors: () =>
+      kernel.descriptors(libraries).filter((fd) => fd > 2).forEach((fd) => kernel.closeOnExec(libraries, fd)),
     session: () => kernel.sessionLeader(libraries),
     detach: () => kernel.startSession(libraries),
   };

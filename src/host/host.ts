@@ -1,3 +1,9 @@
+import type { HelperHost } from "../base/helper_process.ts";
+
+/** The signals that ask a process to stop. Their numbers are the same on every system. */
+export const STOP_SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 } as const;
+export type StopSignal = keyof typeof STOP_SIGNALS;
+
 /** Names one process for good: a recycled pid has another start time. */
 export interface ProcessId {
   pid: number;
@@ -16,7 +22,7 @@ export interface ProcessInfo {
 }
 
 /** The machine's clock and processes. */
-export interface Host {
+export interface Host extends HelperHost {
   /** Milliseconds on a clock that all processes share, that is never stepped and that stops in sleep. */
   now(): number;
   /** Letters, digits and dashes that change at every boot. */
@@ -34,6 +40,10 @@ export interface Host {
   pids(): number[];
   kill(pid: number, signal: Deno.Signal): void;
   onSignal(signal: Deno.Signal, listener: () => void): Disposable;
+  /** Whether this process was started with the signal ignored, as by nohup. A listener would put an end to that. */
+  ignores(signal: StopSignal): boolean;
+  /** Gives the signal its default action again, which removing its listeners does not. */
+  resetSignal(signal: StopSignal): void;
   /** The pid that leads this process's login session. */
   session(): number;
   /** Moves this process to a session of its own, out of reach of its parent's terminal. */

@@ -1,6 +1,6 @@
-import { monotonicMs, sessionLeader, startSession } from "../../ffi/linux/libc.ts";
+import * as libc from "../../ffi/linux/libc.ts";
 import { listFolder } from "../base/files.ts";
-import type { Host, ProcessInfo } from "./host.ts";
+import { type Host, type ProcessInfo, STOP_SIGNALS } from "./host.ts";
 import { OWN_PROCESS } from "./own_process.ts";
 import { parseVariables } from "./variables.ts";
 
@@ -8,15 +8,18 @@ export function openLinuxHost(): Host {
   const space = Deno.readLinkSync("/proc/self/ns/pid").replace(/\D/g, "");
   return {
     ...OWN_PROCESS,
-    now: monotonicMs,
+    now: libc.monotonicMs,
     boot: Deno.readTextFileSync("/proc/sys/kernel/random/boot_id").trim(),
     space,
     process: (pid) => parseStat(pid, space, readProc(pid, "stat")),
     commandLine: (pid) => readProc(pid, "cmdline").split("\0").filter(Boolean),
     environment: (pid) => parseVariables(readProc(pid, "environ").split("\0")),
     pids: () => listFolder("/proc").map(Number).filter(Number.isInteger),
-    session: sessionLeader,
-    detach: startSession,
+    ignores: (signal) => libc.isIgnored(STOP_SIGNALS[signal]),
+    resetSignal: (signal) => libc.resetSignal(STOP_SIGNALS[signal]),
+    sealDescriptors: () => listFolder("/proc/self/fd").map(Number).filter((fd) => fd > 2).forEach(libc.closeOnExec),
+    session: libc.sessionLeader,
+    detach: libc.startSession,
   };
 }
 

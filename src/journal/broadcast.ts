@@ -1,3 +1,4 @@
+import { type HelperHost, startHelper } from "../base/helper_process.ts";
 import type { DeskEvent, JournalEntry } from "./event.ts";
 
 /** Every way that a turn ends is `released` to a follower; `cause` tells them apart. */
@@ -12,12 +13,12 @@ const BROADCAST_AS: Partial<Record<DeskEvent["event"], DeskEvent["event"]>> = {
 };
 
 /** Starts the `notify` command once per event, with the event on its stdin, and does not wait for it. */
-export async function broadcast([program, ...args]: string[], entries: JournalEntry[]): Promise<void> {
+export async function broadcast(host: HelperHost, command: string[], entries: JournalEntry[]): Promise<void> {
   for (const entry of entries) {
     const event = BROADCAST_AS[entry.event];
     if (!event) continue;
     try {
-      const child = new Deno.Command(program, { args, stdin: "piped", stdout: "null", stderr: "null" }).spawn();
+      const child = startHelper(host, command, { stdin: "piped" });
       child.unref();
       // An event is smaller than a pipe's buffer, so this never waits for the reader.
       await new Blob([`${JSON.stringify({ ...entry, event })}\n`]).stream().pipeTo(child.stdin);

@@ -1,5 +1,6 @@
 import { lockFile } from "../base/file_lock.ts";
 import { makePrivateFolder, STATE_FORMAT } from "../base/files.ts";
+import type { HelperHost } from "../base/helper_process.ts";
 import type { Config } from "../config/config.ts";
 import type { DeskEvent, JournalEntry } from "./event.ts";
 
@@ -8,6 +9,7 @@ export const ROTATE_BYTES = 4 * 1024 * 1024;
 
 export interface Journal {
   home: string;
+  host: HelperHost;
   config: Pick<Config, "notify">;
 }
 
@@ -42,10 +44,10 @@ export function appendEvents(home: string, events: DeskEvent[]): void {
 }
 
 /** The other half: rotation and broadcasts. Neither may fail a turn. */
-export async function publishEvents({ home, config }: Journal, events: DeskEvent[]): Promise<void> {
+export async function publishEvents({ home, host, config }: Journal, events: DeskEvent[]): Promise<void> {
   if (events.length === 0) return;
   await rotate(home).catch(() => {});
-  if (config.notify) await (await import("./broadcast.ts")).broadcast(config.notify, events.map(stamp));
+  if (config.notify) await (await import("./broadcast.ts")).broadcast(host, config.notify, events.map(stamp));
 }
 
 async function rotate(home: string): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Environment } from "../base/environment.ts";
 import { HotdeskError } from "../base/errors.ts";
+import { startHelper } from "../base/helper_process.ts";
 import { isDebugging, type Operation } from "../base/operation.ts";
 import { ownCommand } from "../base/program.ts";
 import type { Config } from "../config/config.ts";
@@ -40,10 +41,10 @@ export async function openDesk(env: Environment, config?: Config): Promise<Desk>
     openScreen: () => openScreen(context),
     openContent: () => openContent(context),
     startKeeper(): number {
-      const [program, ...args] = [...ownCommand(), "keeper"];
-      const stdio = { stdin: "null", stdout: "null", stderr: "null" } as const;
-      const keeper = new Deno.Command(program, { args, cwd: "/", env: { HOTDESK_HOME: context.home }, ...stdio })
-        .spawn();
+      const keeper = startHelper(context.host, [...ownCommand(), "keeper"], {
+        cwd: "/",
+        env: { HOTDESK_HOME: context.home },
+      });
       keeper.unref();
       return keeper.pid;
     },

@@ -51,6 +51,19 @@ macTest("the host lists the processes, tells the time and the boot, and starts a
   assert.equal(host.session(), Deno.pid);
 });
 
+macTest("the host tells an ignored signal from a caught one, and resets one", ({ host, scene }) => {
+  scene.self.handlers = { 1: 1, 2: 0x1_0000_0001 };
+  assert.deepEqual(["SIGHUP", "SIGINT", "SIGTERM"].map(host.ignores), [true, false, false]);
+  host.resetSignal("SIGINT");
+  assert.deepEqual(scene.self.handlers, { 1: 1, 2: 0 });
+});
+
+macTest("sealing leaves only the standard descriptors to be inherited", ({ host, scene }) => {
+  scene.self.inheritable = new Set([0, 1, 2, 3, 9, 200]);
+  host.sealDescriptors();
+  assert.deepEqual([...scene.self.inheritable], [0, 1, 2]);
+});
+
 macTest("a sandbox that denies sysctl is named as the cause", ({ scene, libraries }) => {
   scene.deniesSysctl = true;
   assert.throws(() => openDarwinHost(libraries), /a sandbox may be denying sysctl/);

@@ -86,6 +86,7 @@ export class Machine {
         return found && { id: found.id, parent: found.parent?.alive ? found.parent.id.pid : 0, name: found.role };
       },
       environment: (pid) => new Map(this.#living.get(pid)?.environment),
+      sealDescriptors() {},
       pids: () => [...this.#living.keys()],
       // Sending is a step of its own, so a crash can lose a wake-up. Commands here ignore SIGTERM.
       kill: (pid, signal) => {

@@ -1,6 +1,7 @@
 import { formatDuration } from "../../base/duration.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { ifExists, removeFile } from "../../base/files.ts";
+import { startHelper } from "../../base/helper_process.ts";
 import { dropped } from "../../base/operation.ts";
 import { poll } from "../../base/waiting.ts";
 import type { OpenOptions, Sent } from "../content.ts";
@@ -80,24 +81,26 @@ async function launch(session: Session, family: Family, command: string[], optio
 }
 
 /** The browser gets none of this process's pipes, signals or turn. If it fails, its exit code is written to `failed`. */
-async function startDetached({ env }: Session, command: string[], failed: string, startupId?: string): Promise<void> {
+async function startDetached(
+  { env, host }: Session,
+  command: string[],
+  failed: string,
+  startupId?: string,
+): Promise<void> {
   const sandbox = env.get("HOTDESK_SANDBOX");
-  const variables = {
-    ...Deno.env.toObject(),
+  const variables = Object.entries({
     ...Object.fromEntries(FROM_THE_DESK.map((name) => [name, env.get(name)])),
     ...{ ACCESSIBILITY_ENABLED: "1", GNOME_ACCESSIBILITY: "1", GDK_BACKEND: "x11", MOZ_ENABLE_WAYLAND: "0" },
     ...{ HOTDESK_TOKEN: undefined, NO_AT_BRIDGE: undefined, DESKTOP_STARTUP_ID: startupId },
     ...sandbox && { TMPDIR: sandbox },
-  };
-  await new Deno.Command("setsid", {
-    args: ["--fork", "/bin/sh", "-c", '"$@" || echo $? >"$0"', failed, ...command],
+  });
+  // The rest is inherited, not copied: Deno 1.41 crashes on listing an environment that is not all UTF-8.
+  const unset = variables.flatMap(([name, value]) => value ? [] : name).join(" ");
+  const script = `unset ${unset}; "$@" || echo $? >"$0"`;
+  await startHelper(host, ["setsid", "--fork", "/bin/sh", "-c", script, failed, ...command], {
     cwd: "/",
-    clearEnv: true,
-    env: Object.fromEntries(Object.entries(variables).filter((entry): entry is [string, string] => !!entry[1])),
-    stdin: "null",
-    stdout: "null",
-    stderr: "null",
-  }).spawn().status;
+    env: Object.fromEntries(variables.filter((entry): entry is [string, string] => !!entry[1])),
+  }).status;
 }
 
 function notStarted(program: string, what: string): HotdeskError {

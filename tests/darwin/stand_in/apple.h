@@ -27,6 +27,7 @@ typedef struct { double x, y, width, height; } CGRect;
 typedef struct { UInt32 mSelector, mScope, mElement; } AudioObjectPropertyAddress;
 typedef struct __attribute__((packed)) { DescType descriptorType; Ref dataHandle; } AEDesc, AEAddressDesc;
 typedef struct { CFIndex version; } CFArrayCallBacks, CFDictionaryKeyCallBacks, CFDictionaryValueCallBacks;
+struct sigaction { uintptr_t sa_handler; uint32_t sa_mask; int sa_flags; };
 typedef char UCKeyboardLayout;
 
 // Generated from abi.json by native.ts: its constants, and its prototypes, which every definition here must match.

@@ -54,6 +54,22 @@ int proc_pidpath(int pid, void *buffer, uint32_t size) {
   return length < 0 ? 0 : length;
 }
 
+int proc_pidinfo(int pid, int flavor, uint64_t argument, void *buffer, int size) {
+  REQUIRE(flavor == PROC_PIDLISTFDS && !argument);
+  return buffer ? take_bytes(ASK(number(pid)), buffer, size) : 160;
+}
+
+int ioctl(int descriptor, unsigned long request, ...) {
+  REQUIRE(request == FIOCLEX);
+  return take_number(ASK(number(descriptor)));
+}
+
+int sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
+  uintptr_t handler = take_number(ASK(number(signal), number(action ? (double)action->sa_handler : -1)));
+  if (old) *old = (struct sigaction){.sa_handler = handler};
+  return 0;
+}
+
 static int answer_sysctl(Ref answer, void *out, size_t *size) {
   long length = take_bytes(answer, out, *size);
   if (length >= 0) *size = length;

@@ -20,6 +20,13 @@ export function systemHandlers(scene, opened) {
     setsid: () => scene.self.session = Deno.pid,
     proc_listallpids: () => Int32Array.of(...scene.processes.keys(), 0),
     proc_pidpath: (pid) => scene.processes.has(pid) ? utf8(scene.processes.get(pid).path) : undefined,
+    proc_pidinfo: (pid) => Int32Array.from([...scene.processes.get(pid).inheritable].flatMap((fd) => [fd, 6])),
+    ioctl: (descriptor) => scene.self.inheritable.delete(descriptor) ? 0 : -1,
+    sigaction(signal, handler) {
+      const old = scene.self.handlers[signal] ?? 0;
+      if (handler >= 0) scene.self.handlers[signal] = handler;
+      return old;
+    },
     sysctlbyname: (name) =>
       name === "kern.bootsessionuuid" && !scene.deniesSysctl
         ? utf8("6F1C2A9E-0B7D-4E35-9A41-D2C58E07B3F6\0")
