@@ -27,11 +27,35 @@ export interface Platform extends Pick<Desk, "startKeeper"> {
 }
 
 export function stateFolder(env: Environment): string {
-  const chosen = env.get("HOTDESK_HOME");
-  if (chosen) return chosen.startsWith("/") ? chosen : `${Deno.cwd()}/${chosen}`;
-  const home = env.get("HOME");
-  if (home) return `${home}/.hotdesk`;
-  throw new HotdeskError("state_unavailable", "neither HOME nor HOTDESK_HOME is set", { hint: "Set one of them" });
+  const folder = expand(env.get("HOTDESK_HOME") || "~/.hotdesk", env);
+  const owner = Deno.uid() === 0 ? ownerOf(folder) : 0;
+  if (owner === 0) return folder;
+  throw new HotdeskError(
+    "state_unavailable",
+    `this is running as root, but ${folder} is for user ${owner}, who could not use the files that root would leave`,
+    { hint: `Run it as that user, or set HOTDESK_HOME to a folder that root owns`, retry: "never" },
+  );
+}
+
+/** Nothing else expands a `~` that is in quotes, in a crontab or in a client's settings. */
+function expand(path: string, env: Environment): string {
+  if (/^~(\/|$)/.test(path)) {
+    const home = env.get("HOME");
+    if (home) return home + path.slice(1);
+    throw new HotdeskError("state_unavailable", `HOME is not set, so ${path} cannot be found`, {
+      hint: "Set HOME, or set HOTDESK_HOME to a full path",
+    });
+  }
+  return path.startsWith("/") ? path : `${Deno.cwd()}/${path}`;
+}
+
+/** Of the path, or else of the nearest folder above it that exists. */
+function ownerOf(path: string): number {
+  try {
+    return Deno.statSync(path).uid ?? 0;
+  } catch {
+    return path.includes("/") ? ownerOf(path.slice(0, path.lastIndexOf("/"))) : 0;
+  }
 }
 
 /** `config` stands in for the desk's own, for commands that must work while that one is broken. */
