@@ -88,8 +88,10 @@ export function isIgnored(libraries: Libraries, signal: number): boolean {
   return Number(action[0]) === C.SIG_IGN;
 }
 
-export function resetSignal(libraries: Libraries, signal: number): void {
-  libraries.open("libSystem").sigaction(signal, new BigUint64Array(SIGACTION_WORDS), null);
+export function setSignalAction(libraries: Libraries, signal: number, to: "default" | "ignore"): void {
+  const action = new BigUint64Array(SIGACTION_WORDS);
+  if (to === "ignore") action[0] = BigInt(C.SIG_IGN);
+  libraries.open("libSystem").sigaction(signal, action, null);
 }
 
 /** This process's open descriptors. */

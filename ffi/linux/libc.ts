@@ -41,8 +41,10 @@ export function isIgnored(signal: number): boolean {
   return action[0] === SIG_IGN;
 }
 
-export function resetSignal(signal: number): void {
-  libc().sigaction(signal, new BigUint64Array(SIGACTION_WORDS), null);
+export function setSignalAction(signal: number, to: "default" | "ignore"): void {
+  const action = new BigUint64Array(SIGACTION_WORDS);
+  if (to === "ignore") action[0] = SIG_IGN;
+  libc().sigaction(signal, action, null);
 }
 
 export function closeOnExec(descriptor: number): void {

@@ -1,7 +1,7 @@
 import * as kernel from "../../ffi/darwin/kernel.ts";
 import { Libraries, LIBRARY_PATHS, type LibraryPaths } from "../../ffi/darwin/libraries.ts";
-import { type Host, type ProcessInfo, STOP_SIGNALS } from "./host.ts";
-import { OWN_PROCESS } from "./own_process.ts";
+import type { Host, ProcessInfo } from "./host.ts";
+import { ownProcess } from "./own_process.ts";
 import { parseVariables } from "./variables.ts";
 
 /** macOS has one pid namespace. */
@@ -10,7 +10,10 @@ const SPACE = "0";
 export function openDarwinHost(paths: LibraryPaths = LIBRARY_PATHS): Host {
   const libraries = new Libraries(paths);
   return {
-    ...OWN_PROCESS,
+    ...ownProcess({
+      isIgnored: (signal) => kernel.isIgnored(libraries, signal),
+      set: (signal, action) => kernel.setSignalAction(libraries, signal, action),
+    }),
     now: () => kernel.uptimeMs(libraries),
     boot: kernel.bootSession(libraries),
     space: SPACE,
@@ -23,8 +26,6 @@ export function openDarwinHost(paths: LibraryPaths = LIBRARY_PATHS): Host {
     commandLine: (pid) => kernel.processStrings(libraries, pid).args,
     environment: (pid) => parseVariables(kernel.processStrings(libraries, pid).variables),
     pids: () => kernel.allPids(libraries),
-    ignores: (signal) => kernel.isIgnored(libraries, STOP_SIGNALS[signal]),
-    resetSignal: (signal) => kernel.resetSignal(libraries, STOP_SIGNALS[signal]),
     sealDescriptors: () =>
       kernel.descriptors(libraries).filter((fd) => fd > 2).forEach((fd) => kernel.closeOnExec(libraries, fd)),
     session: () => kernel.sessionLeader(libraries),

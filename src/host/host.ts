@@ -7,7 +7,7 @@ export type StopSignal = keyof typeof STOP_SIGNALS;
 /** Names one process for good: a recycled pid has another start time. */
 export interface ProcessId {
   pid: number;
-  /** Digits; only ever compared. */
+  /** Digits, which are never less for a later process. */
   started: string;
   /** The pid namespace as digits; "0" where the platform has only one. */
   space: string;
@@ -42,8 +42,8 @@ export interface Host extends HelperHost {
   onSignal(signal: Deno.Signal, listener: () => void): Disposable;
   /** Whether this process was started with the signal ignored, as by nohup. A listener would put an end to that. */
   ignores(signal: StopSignal): boolean;
-  /** Gives the signal its default action again, which removing its listeners does not. */
-  resetSignal(signal: StopSignal): void;
+  /** Ends this process by the signal, whoever listens for it. It can return, as it does in pid 1. */
+  dieOf(signal: StopSignal): void;
   /** The pid that leads this process's login session. */
   session(): number;
   /** Moves this process to a session of its own, out of reach of its parent's terminal. */

@@ -1,13 +1,13 @@
 import * as libc from "../../ffi/linux/libc.ts";
 import { listFolder } from "../base/files.ts";
-import { type Host, type ProcessInfo, STOP_SIGNALS } from "./host.ts";
-import { OWN_PROCESS } from "./own_process.ts";
+import type { Host, ProcessInfo } from "./host.ts";
+import { ownProcess } from "./own_process.ts";
 import { parseVariables } from "./variables.ts";
 
 export function openLinuxHost(): Host {
   const space = Deno.readLinkSync("/proc/self/ns/pid").replace(/\D/g, "");
   return {
-    ...OWN_PROCESS,
+    ...ownProcess({ isIgnored: libc.isIgnored, set: libc.setSignalAction }),
     now: libc.monotonicMs,
     boot: Deno.readTextFileSync("/proc/sys/kernel/random/boot_id").trim(),
     space,
@@ -15,8 +15,6 @@ export function openLinuxHost(): Host {
     commandLine: (pid) => readProc(pid, "cmdline").split("\0").filter(Boolean),
     environment: (pid) => parseVariables(readProc(pid, "environ").split("\0")),
     pids: () => listFolder("/proc").map(Number).filter(Number.isInteger),
-    ignores: (signal) => libc.isIgnored(STOP_SIGNALS[signal]),
-    resetSignal: (signal) => libc.resetSignal(STOP_SIGNALS[signal]),
     sealDescriptors: () => listFolder("/proc/self/fd").map(Number).filter((fd) => fd > 2).forEach(libc.closeOnExec),
     session: libc.sessionLeader,
     detach: libc.startSession,

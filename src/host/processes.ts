@@ -1,4 +1,4 @@
-import type { Host, ProcessId, ProcessInfo } from "./host.ts";
+import type { Host, ProcessId, ProcessInfo, StopSignal } from "./host.ts";
 
 /** A process in another pid namespace cannot be seen from here. */
 export type Liveness = "alive" | "dead" | "unknown";
@@ -42,6 +42,6 @@ export function signalProcess(host: Host, id: ProcessId, signal: Deno.Signal): v
 /** Passes the signals that would stop this process on to the command that it wraps. */
 export function forwardSignals(host: Host, id: ProcessId): void {
   // A terminal sends its Ctrl-C to the command as well, and a second one would mean more than the person did.
-  const signals: Deno.Signal[] = Deno.stdin.isTerminal() ? ["SIGTERM", "SIGHUP"] : ["SIGTERM", "SIGHUP", "SIGINT"];
-  for (const signal of signals) Deno.addSignalListener(signal, () => signalProcess(host, id, signal));
+  const signals: StopSignal[] = Deno.stdin.isTerminal() ? ["SIGTERM", "SIGHUP"] : ["SIGTERM", "SIGHUP", "SIGINT"];
+  for (const signal of signals) if (!host.ignores(signal)) host.onSignal(signal, () => signalProcess(host, id, signal));
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { openDarwinHost } from "../../src/host/darwin.ts";
 import { lineage, liveness } from "../../src/host/processes.ts";
+import { replace } from "../fake/machine.ts";
 import { macTest } from "./stand_in/mac.ts";
 
 macTest("the ancestors go on past a process that root owns", ({ host }) => {
@@ -51,11 +52,17 @@ macTest("the host lists the processes, tells the time and the boot, and starts a
   assert.equal(host.session(), Deno.pid);
 });
 
-macTest("the host tells an ignored signal from a caught one, and resets one", ({ host, scene }) => {
+macTest("the host tells an ignored signal from a caught one, and resets one to die of it", ({ host, scene }) => {
   scene.self.handlers = { 1: 1, 2: 0x1_0000_0001 };
   assert.deepEqual(["SIGHUP", "SIGINT", "SIGTERM"].map(host.ignores), [true, false, false]);
-  host.resetSignal("SIGINT");
-  assert.deepEqual(scene.self.handlers, { 1: 1, 2: 0 });
+  const sent = [];
+  using _runtime = replace(Deno, {
+    addSignalListener: () => scene.self.handlers[1] = 0x1_0000_0001,
+    kill: (pid, signal) => sent.push([pid, signal, { ...scene.self.handlers }]),
+  });
+  host.onSignal("SIGURG", () => {});
+  host.dieOf("SIGINT");
+  assert.deepEqual(sent, [[Deno.pid, "SIGINT", { 1: 1, 2: 0 }]]);
 });
 
 macTest("sealing leaves only the standard descriptors to be inherited", ({ host, scene }) => {

@@ -141,6 +141,15 @@ Deno.test("taking a name that hotdesk uses makes nobody an operator or an app's 
   assert.equal((await desk.run(["instance", "notes", "--", "echo", "started"])).stdout, "started\n");
 });
 
+Deno.test("run refuses the names of instances and the operator", async () => {
+  await using desk = testDesk();
+  for (const name of ["instance:notes", "operator:serve"]) {
+    const { code, stdout, stderr } = await desk.run(["run", "--resource", name, "--", "echo", "ran"]);
+    assert.deepEqual([code, stdout], [2, ""]);
+    assert.match(stderr, /reserved/);
+  }
+});
+
 Deno.test("a resource's files go with its last holder, and its tokens still rise", async () => {
   await using desk = testDesk({ config: { ttl: "10m" } });
   const { token } = await desk.json(["acquire", "db"]);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { appCommand, ON_DESKTOP, testDesktop } from "../support/desktop.ts";
-import { testDesk, until } from "../support/hotdesk.ts";
+import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
 import { holder, lockFiles } from "../support/turns.ts";
 
 const APP = ["sh", "-c", 'echo "started $$"; while [ -d "$HOME" ]; do sleep 0.1; done'];
@@ -63,6 +63,24 @@ Deno.test("the app stays the one copy when its wrapper is killed", async () => {
   copy.kill("SIGKILL");
   await copy.exited;
   assert.match((await desk.run(["instance", "notes", "--", "echo", "started"])).stdout, /^already_running/);
+});
+
+Deno.test("a command that detaches its app is warned, and keeps its exit code", async () => {
+  await using desk = testDesk();
+  for (const detach of ['"$@" >/dev/null 2>&1 &', '(cd /; nohup "$@" >/dev/null 2>&1 &);']) {
+    const { code, stderr } = await desk.run(["instance", "notes", "--", "sh", "-c", `${detach} exit 3`, "sh", ...APP]);
+    assert.equal(code, 3);
+    assert.match(stderr, /^hotdesk: .*notes.* left pid \d+ .*must not detach.*flag\n$/);
+  }
+});
+
+Deno.test("a job is not warned of hotdesk's own helpers, or of what an earlier launch left", async () => {
+  await using desk = testDesk({ config: { ttl: "10m", notify: APP } });
+  await desk.run(["instance", "job", "--", "sh", "-c", '"$@" >/dev/null 2>&1 &', "sh", ...APP]);
+  for (const job of [["true"], [...PROGRAM, "acquire"]]) {
+    const { code, stderr } = await desk.run(["instance", "job", "--", ...job]);
+    assert.deepEqual([code, stderr], [0, ""]);
+  }
 });
 
 Deno.test(

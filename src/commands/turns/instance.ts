@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
 import { EXIT, HotdeskError } from "../../base/errors.ts";
+import { LAUNCH_VARIABLE } from "../../base/helper_process.ts";
 import { about, name } from "../../base/schema.ts";
 import { oneLine } from "../../base/text.ts";
 import { releaseForLife } from "../../turns/for_life.ts";
 import { holdCommand } from "../../turns/held_command.ts";
 import { claimInstance, instanceResource } from "../../turns/instance.ts";
+import { leftBehind } from "../../turns/left_behind.ts";
 import { defineCommand } from "../command.ts";
 import { livingProcess, pidSchema } from "./shared.ts";
 
@@ -23,7 +25,8 @@ export const instance = defineCommand({
   ownsStdout: ({ command }) => !!command,
   async run({ name, bundleId, pid, command }, context) {
     if (!pid === !command) throw new HotdeskError("usage", "instance needs either --pid PID or -- COMMAND");
-    using held = command && holdCommand(context.desk.host, command);
+    const launch = crypto.randomUUID();
+    using held = command && holdCommand(context.desk.host, command, { [LAUNCH_VARIABLE]: launch });
     const process = held?.id ?? livingProcess(context.desk.host, pid!);
     const first = await claimInstance(context, { name, bundleId, process });
 
@@ -37,9 +40,17 @@ export const instance = defineCommand({
       return { ...details, exitCode: EXIT.done };
     }
     if (!held) return { status: "registered", name, pid: process.pid, exitCode: undefined };
-    const exitCode = await held.run(context.signal);
+    const ending = await held.run(context.signal);
     await releaseForLife(context.desk, instanceResource(name), process).catch(() => {});
-    return { status: "exited", name, pid: process.pid, exitCode };
+    // A command that was killed did not choose to leave anything.
+    const stray = !ending.diedOf && await leftBehind(context.desk.host, process, launch);
+    if (stray) {
+      context.terminal?.warn(oneLine(
+        `hotdesk: the command of instance ${name} ended but left pid ${stray.id.pid} (${stray.name}) running, so the ` +
+          "next launch will start another copy. The command must not detach: drop the & or use the app's foreground flag",
+      ));
+    }
+    return { status: "exited", name, pid: process.pid, ...ending };
   },
   render: ({ name, pid }) => oneLine(`pid ${pid} is the one copy of ${name}`),
   exitCode: ({ exitCode }) => exitCode ?? EXIT.done,

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { HotdeskError } from "../../base/errors.ts";
 import { about } from "../../base/schema.ts";
 import { withCall } from "../../turns/call.ts";
 import { holdCommand } from "../../turns/held_command.ts";
@@ -18,9 +19,15 @@ export const run = defineCommand({
   reach: "foreground",
   ownsStdout: () => true,
   async run({ resource, wait, command, reason = command[0].split("/").at(-1) }, context) {
+    // A launch does not queue, so it would start without becoming the holder, and so would the next.
+    if (/^(instance|operator):/.test(resource)) {
+      throw new HotdeskError("usage", "--resource: names that start with instance: or operator: are reserved", {
+        hint: "Pick another name. To keep an app to one copy, use `hotdesk instance NAME -- COMMAND`",
+      });
+    }
     using held = holdCommand(context.desk.host, command, { HOTDESK_RESOURCE: resource });
     const turn = { resource, reason, policy: policyFor(resource), waitMs: wait, command: held.id };
-    return { exitCode: await withCall(context, turn, (_, { token }) => held.run(context.signal, token)) };
+    return await withCall(context, turn, (_, { token }) => held.run(context.signal, token));
   },
   render: () => "",
   exitCode: ({ exitCode }) => exitCode,
