@@ -23,7 +23,7 @@ export function systemHandlers(scene, opened) {
     proc_pidinfo: (pid) => Int32Array.from([...scene.processes.get(pid).inheritable].flatMap((fd) => [fd, 6])),
     ioctl: (descriptor) => scene.self.inheritable.delete(descriptor) ? 0 : -1,
     sigaction(signal, handler) {
-      const old = scene.self.handlers[signal] ?? 0;
+      const old = (scene.self.handlers ??= {})[signal] ?? 0;
       if (handler >= 0) scene.self.handlers[signal] = handler;
       return old;
     },
