@@ -8,6 +8,7 @@ import { BROWSER_TOOL } from "../support/turns.ts";
 
 const host = await openHost();
 const WITH_FLOCK = { ignore: !findProgram("flock", Deno.env.get("PATH")) };
+const keeperOf = (desk) => JSON.parse(Deno.readTextFileSync(`${desk.home}/screen.json`)).focus.keeper;
 
 /** Runs hotdesk with job.lock locked on a low descriptor and open on a high one, and checks that it ends up free. */
 async function assertFreesLock(desk, args, options) {
@@ -28,7 +29,7 @@ for (const [command, options] of [["acquire"], ["hook", { stdin: JSON.stringify(
       await using desk = testDesk({ config: { ttl: "10m", notify } });
       await assertFreesLock(desk, [command], options);
       await until("the notify command", () => ifExists(() => Deno.statSync(`${desk.folder}/notified`)));
-      assert.ok(host.process(JSON.parse(Deno.readTextFileSync(`${desk.home}/screen.json`)).focus.keeper.process.pid));
+      assert.ok(host.process(keeperOf(desk).process.pid));
     },
   );
 }
@@ -37,4 +38,13 @@ Deno.test("a browser does not keep the lock of the job that opened it", ON_DESKT
   await using desktop = await testDesktop();
   await using desk = testDesk({ env: desktop.env });
   await assertFreesLock(desk, ["window", "open", "about:blank"]);
+});
+
+Deno.test("a keeper goes on with the defaults when the config breaks during a turn", async () => {
+  await using desk = testDesk({ config: { ttl: "10m", notify: ["true"] } });
+  await desk.run(["acquire", "db", "--pid", Deno.pid]);
+  assert.ok(keeperOf(desk));
+  Deno.writeTextFileSync(`${desk.home}/config.json`, "{ torn");
+  // The defaults have no notify, which was all that needed it. One that crashed or got stuck would not sign off.
+  await until("the keeper to sign off", () => !keeperOf(desk));
 });
