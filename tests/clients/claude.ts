@@ -1,92 +1,80 @@
 // The real Claude Code, set up by `hotdesk setup` and driven by a scripted model: `deno task test:claude`.
 import assert from "node:assert/strict";
-import { ifExists } from "../../src/base/files.ts";
-import { PROGRAM, ROOT, testDesk, until } from "../support/hotdesk.ts";
-import { configureClaude, foreground, runClaude } from "./claude_code.ts";
+import { shellQuote } from "../../src/base/text.ts";
+import { HOOKS_FILES, writeFile } from "../setup/installed_hooks.ts";
+import { PROGRAM, testDesk } from "../support/hotdesk.ts";
+import { CLAUDE } from "./claude_code.ts";
+import { clicks, countLines, LIKE_CRON, LINUX_ONLY, runClient, setUp } from "./client.ts";
+import { testClient } from "./suite.ts";
 import "./shared_browser.ts";
 
-const CLICK = ["mcp__macos-use__click"];
+const CLICK = [CLAUDE.tool("macos-use", "click")];
 
-async function claudeDesk({ config, setup = ["setup", "claude"] } = {}) {
-  const desk = testDesk({ config });
-  const log = `${desk.folder}/clicks`;
-  configureClaude(desk, {
-    "macos-use": [Deno.execPath(), "run", "-A", `${ROOT}/tests/clients/desktop_server.ts`, log],
-  });
-  assert.equal((await desk.run(setup)).code, 0);
-  desk.clicks = () => ifExists(() => Deno.readTextFileSync(log).split("\n").length - 1) ?? 0;
-  return desk;
+/** Puts a wrapper in the program's place in the hook entries, and returns how to ask how often it has started. */
+function countStarts({ folder }) {
+  const [wrapper, log, settings] = ["wrapper", "starts", HOOKS_FILES.claude].map((name) => `${folder}/${name}`);
+  writeFile(wrapper, `#!/bin/sh\necho >> ${shellQuote(log)}\nexec ${shellQuote(PROGRAM[0])} "$@"\n`, { mode: 0o755 });
+  writeFile(settings, Deno.readTextFileSync(settings).replaceAll(PROGRAM[0], wrapper));
+  return () => countLines(log);
 }
 
-Deno.test("Claude Code waits for a held turn, keeps its own between calls, and releases it at turn end", async () => {
-  await using desk = await claudeDesk({ config: { ttl: "10m" } });
-  await desk.run(["acquire", "--owner", "first", "--ttl", "10m"]);
-  let holder;
-  const finished = runClaude(desk, async function* () {
-    assert.equal((yield CLICK).text, "clicked");
-    holder = (await foreground(desk)).owner;
-  });
-  await until("Claude Code to queue", async () => (await foreground(desk)).waiters.length === 1);
-  assert.equal(desk.clicks(), 0);
-  await desk.run(["release", "--owner", "first"]);
-  await finished;
-
-  assert.equal(desk.clicks(), 1);
-  assert.match(holder, /^claude:/);
-  // Its death would free the turn too, so the journal has to say which it was.
-  const { stdout } = await desk.run(["events"]);
-  assert.match(stdout, /released.*claude:/);
-  assert.equal(await foreground(desk), undefined);
-  assert.match((await desk.run(["doctor"])).stdout, /Claude Code +hooks installed, last seen/);
-});
+testClient(CLAUDE);
 
 Deno.test("when the wait runs out, the model is told who holds the desk", async () => {
-  await using desk = await claudeDesk({ config: { wait: "1s" } });
+  await using desk = testDesk({ config: { wait: "1s" } });
+  await setUp(CLAUDE, desk);
   await desk.run(["acquire", "--owner", "first", "--ttl", "10m", "--reason", "filling a form"]);
-  await runClaude(desk, async function* () {
+  await runClient(CLAUDE, desk, async function* () {
     assert.match((yield CLICK).text, /held by first \("filling a form".*1st in line/);
   });
-  assert.equal(desk.clicks(), 0);
+  assert.equal(clicks(desk), 0);
 });
 
-Deno.test({
-  name: "with no terminal, as under cron, desktop tools and UI commands are refused and other commands run",
-  ignore: Deno.build.os !== "linux",
-  async fn() {
-    await using desk = await claudeDesk();
-    await runClaude(desk, async function* () {
-      assert.match((yield CLICK).text, /nobody is watching/);
-      assert.match((yield ["Bash", { command: "cd . && xdotool version" }]).text, /nobody is watching/);
-      assert.equal((yield ["Bash", { command: "echo fine" }]).text, "fine");
-    }, { env: { HOTDESK_ATTENDED: undefined, TMUX: "inherited" }, launcher: ["setsid", "--fork"] });
-    assert.equal(desk.clicks(), 0);
-  },
-});
-
-Deno.test("Claude Code finds the skill and the MCP server, until they are removed", async () => {
-  await using desk = await claudeDesk({ setup: ["setup", "claude", "--mcp"] });
-  const skill = /hotdesk: Work in browser and app windows/;
-  const [offered] = await runClaude(desk, async function* () {
-    assert.equal((yield ["mcp__hotdesk__status"]).failed, false);
+Deno.test("an ordinary shell call starts hotdesk at most once", async () => {
+  await using desk = testDesk();
+  await setUp(CLAUDE, desk);
+  const starts = countStarts(desk);
+  await runClient(CLAUDE, desk, async function* () {
+    for (const command of ["ls", "echo $(date)"]) {
+      const before = starts();
+      assert.equal((yield CLAUDE.shell(command)).failed, false);
+      assert.ok(starts() - before <= 1, `${command} started hotdesk ${starts() - before} times`);
+    }
+    const before = starts();
+    yield CLICK;
+    assert.ok(starts() > before, "the wrapper does not count");
   });
-  assert.match(JSON.stringify(offered), skill);
+});
 
-  await desk.run(["setup", "--remove"]);
-  const [withdrawn] = await runClaude(desk, async function* () {});
-  assert.doesNotMatch(JSON.stringify(withdrawn), skill);
-  assert.doesNotMatch(JSON.stringify(withdrawn), /mcp__hotdesk__/);
+Deno.test("an xdotool command is gated in whatever form it is written", LINUX_ONLY, async () => {
+  await using desk = testDesk();
+  await setUp(CLAUDE, desk);
+  const forms = [
+    "cd . && xdotool key a",
+    "flock lock xdotool key a",
+    "bash -c 'xdotool key a'",
+    "/usr/bin/xdotool key a",
+  ];
+  const ungated = [];
+  await runClient(CLAUDE, desk, async function* () {
+    for (const command of forms) {
+      if (!/nobody is watching/.test((yield CLAUDE.shell(command)).text)) ungated.push(command);
+    }
+  }, LIKE_CRON);
+  assert.deepEqual(ungated, []);
 });
 
 Deno.test("once the executable is deleted, the shell tool runs and desktop tools do not", async () => {
-  await using desk = await claudeDesk();
+  await using desk = testDesk();
+  await setUp(CLAUDE, desk);
   const copy = `${desk.folder}/Ada's hotdesk`;
   Deno.copyFileSync(PROGRAM[0], copy);
   assert.equal((await desk.spawn([copy, ...PROGRAM.slice(1), "setup", "claude"]).done).code, 0);
-  await runClaude(desk, async function* () {
+  await runClient(CLAUDE, desk, async function* () {
     assert.equal((yield CLICK).text, "clicked");
     Deno.removeSync(copy);
     assert.match((yield CLICK).text, /hotdesk is missing/);
-    assert.equal((yield ["Bash", { command: "echo fine" }]).text, "fine");
+    assert.equal((yield CLAUDE.shell("echo fine")).text, "fine");
   });
-  assert.equal(desk.clicks(), 1);
+  assert.equal(clicks(desk), 1);
 });

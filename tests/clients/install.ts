@@ -1,23 +1,52 @@
 import { ifExists, listFolder } from "../../src/base/files.ts";
 import { ROOT } from "../support/hotdesk.ts";
 
-const PINNED = { "@anthropic-ai/claude-code": "2.1.358", "@playwright/mcp": "0.0.86" };
+const PINNED = {
+  "@anthropic-ai/claude-code": "2.1.358",
+  "@github/copilot": "1.0.102",
+  "@playwright/mcp": "0.0.86",
+  "@qwen-code/qwen-code": "0.24.4",
+  "opencode-ai": "1.19.5",
+};
+const NODE_MAJOR = 24;
 const FOLDER = `${ROOT}/.tools/clients`;
+const MODULES = `${FOLDER}/node_modules`;
 
-/** Installs the pinned clients once, and returns the command that starts each. */
-export async function installClients() {
-  const modules = `${FOLDER}/node_modules`;
-  const isInstalled = ([name, version]) =>
-    ifExists(() => JSON.parse(Deno.readTextFileSync(`${modules}/${name}/package.json`)).version) === version;
-  if (!Object.entries(PINNED).every(isInstalled)) {
-    Deno.mkdirSync(FOLDER, { recursive: true });
-    Deno.writeTextFileSync(`${FOLDER}/package.json`, JSON.stringify({ private: true, dependencies: PINNED }));
-    const npm = new Deno.Command("npm", { args: ["install", "--ignore-scripts", "--no-audit"], cwd: FOLDER });
-    if (!(await npm.spawn().status).success) throw new Error("npm could not install the clients");
+async function install(program, ...args) {
+  const { success } = await new Deno.Command(program, { args, cwd: FOLDER }).spawn().status;
+  if (!success) throw new Error(`${program} ${args.join(" ")} failed`);
+}
+
+const isInstalled = ([name, version]) =>
+  ifExists(() => JSON.parse(Deno.readTextFileSync(`${MODULES}/${name}/package.json`)).version) === version;
+
+if (!Object.entries(PINNED).every(isInstalled)) {
+  Deno.mkdirSync(FOLDER, { recursive: true });
+  Deno.writeTextFileSync(`${FOLDER}/package.json`, JSON.stringify({ private: true, dependencies: PINNED }));
+  await install("npm", "install", "--ignore-scripts", "--no-audit");
+}
+
+/** The package that npm chose for this platform. */
+function native(folder, prefix) {
+  return `${folder}/${listFolder(folder).sort().find((name) => name.startsWith(prefix))}`;
+}
+
+/** The command that starts each pinned program. Importing this file installs them, once. */
+export const INSTALLED = {
+  claude: [`${native(`${MODULES}/@anthropic-ai`, "claude-code-")}/claude`],
+  copilot: [`${MODULES}/.bin/copilot`],
+  opencode: [`${native(MODULES, `opencode-${Deno.build.os}-`)}/bin/opencode`],
+  playwright: ["node", `${MODULES}/@playwright/mcp/cli.js`],
+  qwen: [`${MODULES}/.bin/qwen`],
+};
+
+/** A Node that is new enough for Qwen Code: the machine's own, or else one from conda-forge. */
+export async function recentNode() {
+  const { stdout } = await new Deno.Command("node", { args: ["--print", "process.versions.node"] }).output();
+  if (parseInt(new TextDecoder().decode(stdout)) >= NODE_MAJOR) return "node";
+  const prefix = `${FOLDER}/node${NODE_MAJOR}`;
+  if (!ifExists(() => Deno.statSync(`${prefix}/bin/node`))) {
+    await install("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", `nodejs=${NODE_MAJOR}`);
   }
-  const native = listFolder(`${modules}/@anthropic-ai`).find((name) => name.startsWith("claude-code-"));
-  return {
-    claude: [`${modules}/@anthropic-ai/${native}/claude`],
-    playwright: ["node", `${modules}/@playwright/mcp/cli.js`],
-  };
+  return `${prefix}/bin/node`;
 }

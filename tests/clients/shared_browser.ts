@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
-import { CLIENTS, configureClaude, foreground, runClaude } from "./claude_code.ts";
+import { CLAUDE } from "./claude_code.ts";
+import { foreground, runClient } from "./client.ts";
+import { INSTALLED } from "./install.ts";
 
 const AGENTS = ["ada", "bo", "cy", "di"];
 
@@ -32,7 +34,7 @@ function fillForms(desk, forms, allAreIn) {
   let opened = 0;
   let contended;
   return Promise.all(AGENTS.map((name) =>
-    runClaude(desk, async function* () {
+    runClient(CLAUDE, desk, async function* () {
       const navigation = yield ["mcp__playwright__browser_navigate", { url: `${forms.url}/${name}` }];
       opened++;
       await (contended ??= until("all four to arrive", () => allAreIn(opened), 240_000));
@@ -51,7 +53,7 @@ Deno.test({
     await using desktop = await testDesktop();
     await using desk = testDesk({ env: desktop.env, config: { ttl: "10m", turnLimit: "10m", wait: "10m" } });
     const endpoint = await startChromium(desktop, `${desktop.env.HOTDESK_HOME}/playwright-profile`);
-    configureClaude(desk, { playwright: [...CLIENTS.playwright, "--cdp-endpoint", endpoint] });
+    CLAUDE.configure(desk, { playwright: [...INSTALLED.playwright, "--cdp-endpoint", endpoint] });
     const correct = AGENTS.map((name) => `${name}:${name}`);
 
     await test.step("without hotdesk they fill in each other's forms", async () => {
