@@ -7,4 +7,6 @@ if ! command -v hotdesk >/dev/null; then
   echo "hotdesk is not installed, so desktop tools are refused" >&2
   exit 2
 fi
+# hotdesk cannot start in a folder that has been deleted.
+/bin/pwd >/dev/null 2>&1 || cd / || exit 2
 exec hotdesk guard --hook

@@ -6,12 +6,13 @@ import { batch } from "./batch.ts";
 import { discover, mcp, text } from "./discover.ts";
 import { person } from "./person.ts";
 import { openRig, type Rig } from "./rig.ts";
+import { sharing } from "./sharing.ts";
 import { HEADER, type Line, markdown } from "./table.ts";
 import { gap, hook, kill, waiting } from "./turns.ts";
 
 type Row = (rig: Rig) => AsyncGenerator<Line>;
 
-const ROWS: Record<string, Row> = { hook, gap, kill, waiting, person, discover, mcp, text, batch };
+const ROWS: Record<string, Row> = { hook, gap, kill, waiting, sharing, person, discover, mcp, text, batch };
 
 await runScript(async () => {
   const names = Deno.args.length > 0 ? Deno.args : Object.keys(ROWS);

@@ -48,6 +48,8 @@ const { values: { quick = false }, positionals } = parseArgs({
   options: { quick: { type: "boolean" } },
   allowPositionals: true,
 });
+// A signal that is ignored here, as under nohup, would be ignored in the programs that tests send it to.
+for (const signal of ["SIGINT", "SIGHUP"] as const) Deno.addSignalListener(signal, () => Deno.exit(1));
 const env: Record<string, string> = quick ? { HOTDESK_TEST_QUICK: "1" } : {};
 if (positionals.length === 0) Deno.chdir(ROOT);
 const outcomes = await withScratch((scratch) => {

@@ -66,7 +66,7 @@ const ON_THE_DESK = [
   "runbook_add",
 ];
 /** These add something, or hold something, and can lose nobody's work. */
-const HARMLESS = [...ON_THE_DESK, "window_open", "window_lease", "scroll"];
+const HARMLESS = [...ON_THE_DESK, "window_open", "window_lease", "scroll", "ask"];
 const REPEATABLE = ["acquire", "release", "window_lease", "window_release"];
 
 function annotationsOf(name: string, { reach }: Command<unknown>): Tool["annotations"] {
