@@ -36,7 +36,8 @@ export const claude: Client = {
     recognises: (payload) => "prompt_id" in payload && !("timestamp" in payload),
     shellTool: "Bash",
     sessionVariable: SESSION,
-    toolPrefix: (server) => `mcp__(?:plugin_.*_)?${server}__`,
+    toolPrefix: (server) => `mcp__${server}__`,
+    pluginPrefix: "plugin_.*_",
     toolUse({ mcp_server, tool_response: response }) {
       const notice = textOf(response) ?? textOf(listOf(response)[0]?.text) ?? "";
       const runsOn = fieldsOf(response).backgroundTaskId || MOVED_TO_BACKGROUND.test(notice);
@@ -60,7 +61,7 @@ export const claude: Client = {
       },
       offSwitch: { path: ["disableAllHooks"], value: true },
       servers: [state, "mcpServers"],
-      projectServers(cwd) {
+      otherServers(cwd) {
         const project = env.get("CLAUDE_PROJECT_DIR") ?? cwd;
         return [[state, "projects", project, "mcpServers"], [`${project}/.mcp.json`, "mcpServers"]];
       },

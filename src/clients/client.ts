@@ -66,6 +66,8 @@ export interface HookTraits {
   shellTool: string;
   /** A regular expression for the start of a server's tools, given one for the server's name. */
   toolPrefix?(server: string): string;
+  /** A regular expression for what comes before the name of a plugin's server. */
+  pluginPrefix?: string;
   /** Built-in tools that `toolUse` may give a server. They have other uses too, so their entry never fails closed. */
   mixedTools?: string[];
   conversation?(payload: Fields): Partial<Conversation>;
@@ -114,8 +116,8 @@ export interface Settings {
   approval?: string;
   /** The user's own list, which gets hotdesk's server. */
   servers: ServerList;
-  /** The lists that come before that one in a project's folder. */
-  projectServers(project: string): ServerList[];
+  /** Its other lists, such as a project's, which come before that one. */
+  otherServers(project: string): ServerList[];
   /** Fields for hotdesk's MCP entry, such as those that hand it variables which this client would withhold. */
   serverFields: Fields;
   /** An entry's `command` is one list, with the arguments in it. */

@@ -54,7 +54,8 @@ export const codex: Client = {
     },
     recognises: (payload) => "turn_id" in payload || keepsTranscriptIn("/.codex/", payload),
     shellTool: "Bash",
-    toolPrefix: (server) => `mcp__(?:plugin_.*_)?${server}__`,
+    toolPrefix: (server) => `mcp__${server}__`,
+    pluginPrefix: "plugin_.*_",
     endedCalls,
     callLimitMs: TOOL_TIMEOUT_MS,
     hasServersPerSubagent: true,
@@ -77,7 +78,7 @@ export const codex: Client = {
       },
       approval: "Start `codex` in a terminal and approve the hooks; until then it skips them without a word",
       servers: [`${folder}/config.toml`, "mcp_servers"],
-      projectServers: (project) => [[`${project}/.codex/config.toml`, "mcp_servers"]],
+      otherServers: (project) => [[`${project}/.codex/config.toml`, "mcp_servers"]],
       serverFields: { env_vars: SERVER_VARIABLES },
     };
   },

@@ -54,7 +54,7 @@ export const copilot: Client = {
       wholeFile: hooksFile,
       entries: { timeoutUnitMs: 1000, isBorrowed: `grep -q '"tool_use_id":'` },
       servers: [`${folder}/mcp-config.json`, "mcpServers"],
-      projectServers: (project) => [[`${project}/.mcp.json`, "mcpServers"]],
+      otherServers: (project) => [[`${project}/.mcp.json`, "mcpServers"]],
       serverFields: {},
     };
   },

@@ -5,6 +5,6 @@ import type { Client } from "./client.ts";
 export const droid: Client = {
   name: "droid",
   title: "Droid",
-  process: { program: /(^|\/)droid$/, isNamedByPid: true },
+  process: { program: /(^|\/)droid$/, isNamedByPid: true, isHeadless: (args) => args[0] === "exec" },
   mcp: { name: /^factory-cli/, conversation: (meta) => ({ session: textOf(meta.assemblySessionId) }) },
 };

@@ -42,7 +42,7 @@ export const gemini: Client = {
       entries: { timeoutUnitMs: 1, labelField: "name" },
       offSwitch: { path: ["hooksConfig", "enabled"], value: false },
       servers: [`${folder}/settings.json`, "mcpServers"],
-      projectServers: (project) => [[`${project}/.gemini/settings.json`, "mcpServers"]],
+      otherServers: (project) => [[`${project}/.gemini/settings.json`, "mcpServers"]],
       serverFields: { env: { XAUTHORITY: `\${XAUTHORITY:-${home}/.Xauthority}` } },
     };
   },

@@ -1,6 +1,6 @@
 // opencode 1.19.5. It has plugins rather than hooks, so a plugin runs the hook entries as Claude Code would.
 import { ifExists } from "../base/files.ts";
-import type { Client, Wiring } from "./client.ts";
+import type { Client, ServerList, Wiring } from "./client.ts";
 
 /** opencode tells a shell command nothing of its conversation, so the plugin does: `SESSION` or `SESSION/SUBAGENT`. */
 const CONVERSATION = "HOTDESK_OPENCODE_SESSION";
@@ -97,16 +97,17 @@ export const opencode: Client = {
   },
   settings(env, home) {
     const folder = `${env.get("XDG_CONFIG_HOME") || `${home}/.config`}/opencode`;
-    const configIn = (place: string): string =>
-      ifExists(() => Deno.statSync(`${place}/opencode.jsonc`)) ? `${place}/opencode.jsonc` : `${place}/opencode.json`;
+    const listsIn = (place: string): ServerList[] =>
+      ["jsonc", "json"].map((type) => [`${place}/opencode.${type}`, "mcp"]);
+    const [commented, plain] = listsIn(folder);
     return {
       folder,
       dialect: { comments: true, byteOrderMark: true },
       hooksFile: `${folder}/plugins/hotdesk.js`,
       wholeFile: plugin,
       entries: { timeoutUnitMs: 1000, failClosed: { failsClosed: true } },
-      servers: [configIn(folder), "mcp"],
-      projectServers: (project) => [[configIn(project), "mcp"]],
+      servers: ifExists(() => Deno.statSync(commented[0])) ? commented : plain,
+      otherServers: (project) => [...listsIn(project), commented, plain],
       serverFields: { type: "local" },
       joinsCommand: true,
     };

@@ -45,7 +45,7 @@ export const qwen: Client = {
       entries: { timeoutUnitMs: 1, labelField: "statusMessage" },
       offSwitch: { path: ["disableAllHooks"], value: true },
       servers: [`${folder}/settings.json`, "mcpServers"],
-      projectServers: (project) =>
+      otherServers: (project) =>
         [".qwen/settings.json", ".mcp.json"].map((file) => [`${project}/${file}`, "mcpServers"]),
       serverFields: {},
     };

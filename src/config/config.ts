@@ -16,7 +16,7 @@ export interface Gate extends Policy {
   servers: string[];
   /** Regular expressions for whole tool names. */
   tools: string[];
-  /** Regular expressions, each matched against the start of every simple command in a shell call. */
+  /** Regular expressions, each matched from the name of every program that a shell call may start. */
   commands: string[];
   /** Its tools are browsers, which take turns only for what they share. Never so once the user has said how. */
   bySharing?: boolean;
@@ -64,8 +64,9 @@ const DESKTOP_COMMANDS = [
   String.raw`wmctrl ([^\n]{0,4000}? )?(-[a-z]*[acknors]|\$@)`,
   String.raw`(ydotool|wtype) (?!(help|--?h|--help|--version)$)`,
   String.raw`cliclick (?!(-[hv]|c?p(:\S*)?)$)`,
-  String.raw`osascript( -[ls] \w+)* [^-]|osascript\s[^]{0,100000}?(\bactivate\b|System Events|\.(scpt|applescript)\b)`,
-  String.raw`peekaboo(@\S+)? (?!-|help|list|image|see|permissions|config|tools|learn|mcp)`,
+  String
+    .raw`osascript( -[ls] \w+)* [^-\s]|osascript\s[^]{0,100000}?(\bactivate\b|System Events|\.(scpt|applescript)\b)`,
+  String.raw`peekaboo(@\S+)?( -\S+){0,9} (?!-|help|list|image|see|permissions|config|tools|learn|mcp)`,
   "cua-driver call ",
 ];
 

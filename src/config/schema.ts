@@ -14,7 +14,10 @@ export const gateSchema = z.strictObject({
   resource: about("What its calls take turns on", z.optional(name)),
   servers: about("MCP server names", z.optional(z.array(name))),
   tools: about("Regular expressions for whole tool names", z.optional(z.array(pattern))),
-  commands: about("Regular expressions for the start of a shell command, in any case", z.optional(z.array(pattern))),
+  commands: about(
+    "Regular expressions for a shell command from its program's name on, in any case",
+    z.optional(z.array(pattern)),
+  ),
   input: about("Whether it may use the cursor or keyboard, and so waits for the person", z.optional(z.boolean())),
   unattended: about("Whether a caller that nobody watches may use it", z.optional(z.enum(["allow", "refuse"]))),
   restore: about("When the person's window comes back", z.optional(z.enum(["release", "call", "never"]))),

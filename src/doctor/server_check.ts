@@ -4,7 +4,7 @@ import type { InstalledClient } from "../clients/mod.ts";
 import type { Config, Gate } from "../config/config.ts";
 import type { Check } from "../desktop/content.ts";
 import { configuredServers, type Launch } from "../gates/launches.ts";
-import { serverOf, toolNameOf } from "../gates/server_names.ts";
+import { serverOf } from "../gates/server_names.ts";
 import { type Sharing, sharingOf } from "../gates/sharing.ts";
 
 const LOOKS_LIKE = {
@@ -43,7 +43,7 @@ function examine(
   server: string,
   launch: Launch,
 ): Omit<Check, "name"> | undefined {
-  const tool = { name: toolNameOf(hooks, server), server };
+  const tool = { name: `${hooks.toolPrefix?.(server)}tool`, server };
   const [name, gate] = Object.entries(gates).find(([, { servers }]) => serverOf(hooks, tool, servers)) ?? [];
   if (gate) return { status: "ok", detail: `gate ${name}: ${treatment(gate, launch)}` };
   const { words } = launch;

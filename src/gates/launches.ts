@@ -13,7 +13,7 @@ export interface Launch {
 
 /** By name. A file that cannot be parsed lists none: its client cannot have read it either. */
 export async function configuredServers(client: InstalledClient, project?: string): Promise<Map<string, Launch>> {
-  const lists: ServerList[] = [...project ? client.projectServers(project) : [], client.servers];
+  const lists: ServerList[] = [...project ? client.otherServers(project) : [], client.servers];
   const files = new Map<string, unknown>();
   const servers = new Map<string, Launch>();
   for (const [file, ...keys] of lists) {

@@ -48,9 +48,11 @@ export function sharingOf({ words, env }: Launch): Sharing {
  */
 export function judgeSharing(configured: Launch | undefined, running: Launch[]): Sharing {
   const flags = ({ words }: Launch): string => words.filter((word) => /^--(?!yes$)/.test(word)).join(" ");
-  const agreeing = running.filter((launch) => configured?.words.length && flags(launch) === flags(configured));
-  const isStale = configured?.words.length !== 0 && running.length > 0 && agreeing.length === 0;
-  const candidates = configured && !isStale ? (agreeing.length > 0 ? agreeing : [configured]) : running;
+  const agreeing = running.filter((launch) => configured && flags(launch) === flags(configured));
+  // No process shows anything about a server that is reached by URL.
+  const isRemote = configured?.words.length === 0;
+  const seen = agreeing.length > 0 ? agreeing : running;
+  const candidates = configured && (isRemote || seen.length === 0) ? [configured] : seen;
   return SHARINGS.findLast((sharing) => candidates.some((launch) => sharingOf(launch) === sharing)) ?? "shared";
 }
 
@@ -66,7 +68,6 @@ export function serversBrowser(server: string, sharing: Sharing, copy: string): 
   return { name: sharing === "shared" ? foldServerName(server) : copy, hasWindow: sharing !== "headless" };
 }
 
-/** In the order in which they are taken. */
 export function claimsOf(gate: Gate, browser?: Browser): Claim[] {
   const { resource, input, unattended, restore } = gate;
   const policy = { input, unattended, restore };
@@ -74,4 +75,15 @@ export function claimsOf(gate: Gate, browser?: Browser): Claim[] {
   const own = { resource: `${BROWSER_PREFIX}${browser.name}`, kept: true };
   if (!browser.hasWindow) return [{ ...own, policy: { ...BACKGROUND_POLICY, unattended } }];
   return [{ ...own, policy }, { resource: FOREGROUND, policy, kept: false }];
+}
+
+/** The strictest claim on each resource. All callers take them in one order, or two could wait for each other. */
+export function mergeClaims(claims: Claim[]): Claim[] {
+  const strictness = ({ policy, kept }: Claim): number =>
+    8 * +policy.input + 4 * +(policy.unattended === "refuse") + 2 * +(policy.restore !== "never") + +kept;
+  const byResource = new Map(
+    claims.toSorted((a, b) => strictness(a) - strictness(b)).map((one) => [one.resource, one]),
+  );
+  const others = [...byResource.keys()].filter((resource) => resource !== FOREGROUND).sort();
+  return [...others, FOREGROUND].flatMap((resource) => byResource.get(resource) ?? []);
 }

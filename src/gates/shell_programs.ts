@@ -3,16 +3,18 @@
 //
 // Any program may be a wrapper, so every word counts as a possible start, unless it follows one of the kinds of word
 // below. This reads the forms that agents write; it is no defence against a command that hides what it runs.
-import { parseShell, type SimpleCommand } from "./shell_syntax.ts";
+import { parseShell, type Shell, type SimpleCommand } from "./shell_syntax.ts";
 
 /** One simple command. */
 export interface CommandLine {
-  /** Its words with spaces between them, then its input on a new line. */
+  /** Its words with spaces between them, then a space, a tab and its input. */
   text: string;
   /** Where in `text` a program's name may begin. */
   starts: number[];
   /** What the script has assigned by then. */
   variables: Variables;
+  /** The shell that was given the script runs it, rather than a subshell or another program. */
+  isOutermost: boolean;
 }
 
 interface Variables {
@@ -22,20 +24,24 @@ interface Variables {
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 /** The words after these are text, patterns, or the names of files and packages. */
-const RUNS_NOTHING = words(`echo printf cat tee head tail less man info help which whereis type file stat ls cp mv rm ln
-  mkdir touch chmod cd grep egrep fgrep rg ag sed awk jq diff git gh pgrep pkill killall open xdg-open for case alias
-  apt apt-get apt-cache dpkg dnf yum pacman apk zypper brew port nix-env install uninstall`);
+const RUNS_NOTHING = words(`echo printf cat tee head tail less man info help which whereis type file stat ls tree du wc
+  cp mv rm ln mkdir touch chmod cd find grep egrep fgrep rg ag sed awk jq diff git gh pgrep pkill killall open xdg-open
+  for case alias test [ [[ apt apt-get apt-cache dpkg dnf yum pacman apk zypper brew port nix-env
+  install uninstall i add remove`);
 /** What follows these runs on another machine or display. */
 const RUNS_ELSEWHERE = words("ssh docker podman kubectl xvfb-run");
 /** It adds words that the script does not show. */
 const ADDS_ARGUMENTS = words("xargs parallel");
+const DECLARES = words("export local declare readonly");
 const SHELL = /^((ba|z|da|k|fi)?sh|eval)$/;
-/** An option whose value is prose. */
-const MESSAGE = /^(-m|--(message|body|title|text|reason|prompt))(=|$)/;
+/** An option whose value is prose or a name. */
+const TAKES_TEXT = /^(-m|--(message|body|title|text|reason|prompt|user|group|owner|filter))$/;
+/** After a command's first word, `tests/peekaboo` is a folder. */
+const PROGRAM_PATH = /^([^/]*$|\.{0,2}\/|[@~$])|bin\//;
 const ASSIGNMENT = /^(\w+)\+?=([^]*)/;
 const VARIABLE = /^\$(?:(\w+)|\{(\w+)(?:\[[@*]\])?\})$/;
 /** Variables that say which display or browser a command is for. */
-const WATCHED = ["DISPLAY", "AGENT_BROWSER_SESSION", "PLAYWRIGHT_CLI_SESSION"];
+const WATCHED = ["DISPLAY", "AGENT_BROWSER_SESSION", "AGENT_BROWSER_HEADED", "PLAYWRIGHT_CLI_SESSION"];
 const MAX_DEPTH = 4;
 
 /** `isProgram` tells `timeout 5 xdotool key a` from `fix the xdotool key bug`, where either could be in quotes. */
@@ -44,16 +50,25 @@ export function commandLines(script: string, isProgram: (name: string) => boolea
 
   function readScript(text: string, inherited: Variables, depth: number, mayBeProse: boolean): void {
     if (depth > MAX_DEPTH) return;
-    const assigned = new Map<string, string>();
-    const variables = { get: (name: string) => assigned.get(name) ?? inherited.get(name) };
+    const assigned = new Map<Shell, Map<string, string>>();
+    const lookUp = (name: string, shell?: Shell): string | undefined =>
+      shell ? assigned.get(shell)?.get(name) ?? lookUp(name, shell.parent) : inherited.get(name);
+
     for (const command of parseShell(text)) {
-      const { starts, scripts, own, ...line } = readCommand(command, variables);
-      if (starts.length === 0 || command.words[0] === "export") {
-        own.forEach((value, name) => assigned.set(name, command.isInSubshell && WATCHED.includes(name) ? "" : value));
+      const { words: [first, second], shell } = command;
+      const isConditional = command.isConditional || /^(then|else|do)$/.test(first);
+      const variables = { get: (name: string) => lookUp(name, shell) };
+      const { text, starts, scripts, own } = readCommand(command, variables);
+      if (starts.length === 0 || DECLARES.has(first) || DECLARES.has(second)) {
+        if (!assigned.has(shell)) assigned.set(shell, new Map());
+        // After `[ -z "$DISPLAY" ] && export DISPLAY=:99`, the display is not known.
+        own.forEach((value, name) => assigned.get(shell)!.set(name, isConditional && name === "DISPLAY" ? "" : value));
       }
       const inForce = frozen(own, variables);
-      const isProse = mayBeProse && starts.length > 1 && !isProgram(command.words.find((word) => !word.includes("="))!);
-      lines.push({ ...line, starts: isProse ? starts.slice(0, 1) : starts, variables: inForce });
+      const isProse = mayBeProse && starts.length > 1 &&
+        !isProgram(command.words.find((word) => !word.includes("=")) ?? "");
+      const isOutermost = depth === 0 && !shell.parent;
+      lines.push({ text, starts: isProse ? starts.slice(0, 1) : starts, variables: inForce, isOutermost });
       for (const inner of scripts) readScript(inner.text, inForce, depth + 1, !inner.isCertain);
     }
   }
@@ -76,45 +91,48 @@ interface Reading {
   own: Map<string, string>;
 }
 
+/** Whether the words after this one are data, rather than a command that it runs here. */
+function takesData(name: string, next: string): boolean {
+  // Gating `hotdesk run -- xdotool` lets the run join its agent's turn rather than queue behind it.
+  if (name === "hotdesk") return next !== "run" && next !== "instance";
+  return name === "command" ? /^-v$/i.test(next) : RUNS_NOTHING.has(name) || RUNS_ELSEWHERE.has(name);
+}
+
 function readCommand({ words: written, input, inputFiles, feeder }: SimpleCommand, variables: Variables): Reading {
   const expanded = written.flatMap((word) => {
     const [, name, braced] = VARIABLE.exec(word) ?? [];
-    return variables.get(name ?? braced)?.split(" ", 100) ?? word;
+    return (name ?? braced ? variables.get(name ?? braced) : undefined)?.split(" ", 100) ?? word;
   });
   const reading: Reading = { text: "", starts: [], scripts: [], own: new Map() };
-  let [isInert, isInShell, addsArguments, offset] = [false, false, false, 0];
+  let [isData, isInShell, addsArguments, offset] = [false, false, false, 0];
 
   for (const [at, word] of expanded.entries()) {
     const [start, previous = "", next = ""] = [offset, expanded[at - 1], expanded[at + 1]];
     offset += word.length + 1;
-    // `find test -exec` runs what follows, whatever the folder is called.
-    if (word.startsWith("-exec")) isInert = false;
-    if (isInert || MESSAGE.test(word) || /^-[-\w]+$/.exec(previous)?.[0].match(MESSAGE)) continue;
+    if (word === "-exec" || word === "-execdir") isData = false;
+    if (isData || TAKES_TEXT.test(word.split("=", 1)[0]) || TAKES_TEXT.test(previous)) continue;
     const [, variable, value] = ASSIGNMENT.exec(word) ?? [];
     if (variable) {
       reading.own.set(variable, value);
       continue;
     }
     const name = word.slice(word.lastIndexOf("/") + 1);
+    const isFirst = reading.starts.length === 0;
     if (/\s/.test(word)) reading.scripts.push({ text: word.replace(/^--[\w-]+=/, ""), isCertain: isInShell });
-    if (/\s/.test(name)) continue;
+    if (/\s/.test(name) || !(isFirst || PROGRAM_PATH.test(word))) continue;
     reading.starts.push(start + word.length - name.length);
     // `npx @playwright/cli`
     if (word.startsWith("@")) reading.starts.push(start);
 
     isInShell ||= SHELL.test(name);
     addsArguments ||= ADDS_ARGUMENTS.has(name);
-    // After an option it may be a value, as in `sudo -u git`.
-    const isSurelyProgram = reading.starts.length === 1 || (name === word && !/^-(?!-$|exec)/.test(previous));
-    isInert = isSurelyProgram && (RUNS_NOTHING.has(name) || RUNS_ELSEWHERE.has(name)) ||
-      (name === "command" && /^-v$/i.test(next)) ||
-      // Gating `hotdesk run -- xdotool` lets the run join its agent's turn rather than queue behind it.
-      (name === "hotdesk" && isSurelyProgram && next !== "run" && next !== "instance");
+    // `flock /tmp/git xdotool` and `sudo -u git xdotool` do not run git.
+    isData = (isFirst || (name === word && previous !== "-u")) && takesData(name, next);
   }
 
   const piped = feeder ? `${feeder.words.slice(1).join(" ")}\n${feeder.input}` : "";
   const fed = `${input}${piped}`.trim();
   if (isInShell && fed) reading.scripts.push({ text: fed, isCertain: true });
   const shown = [...expanded, ...inputFiles, ...addsArguments ? ["$@"] : []].join(" ");
-  return { ...reading, text: fed ? `${shown}\n${fed}` : shown };
+  return { ...reading, text: fed ? `${shown} \t${fed}` : shown };
 }

@@ -1,7 +1,7 @@
 // Splits a shell script into its simple commands, those inside substitutions included. It reads each character once.
 
 export interface SimpleCommand {
-  /** Without their quoting. A variable stays as it was written, and a substitution's output is `$_`. */
+  /** Without their quoting. A variable stays as it was written, and a substitution's output, unless plain to see, is `$_`. */
   words: string[];
   /** Its here-documents and here-strings. */
   input: string;
@@ -9,8 +9,14 @@ export interface SimpleCommand {
   inputFiles: string[];
   /** The command that is piped into it. */
   feeder?: SimpleCommand;
-  /** What it assigns does not last to the end of the script. */
-  isInSubshell?: boolean;
+  shell: Shell;
+  /** It follows `||`, or a test and `&&`. */
+  isConditional: boolean;
+}
+
+/** A shell or subshell, which what is assigned in it does not outlast. */
+export interface Shell {
+  parent?: Shell;
 }
 
 interface HereDocument {
@@ -20,11 +26,11 @@ interface HereDocument {
   command: SimpleCommand;
 }
 
-/** Deeper than this, a substitution's text is read as part of the command around it. */
+/** Deeper than this, a substitution or subshell is read as part of what is around it. */
 const MAX_DEPTH = 50;
 const BLANK = /(?:[ \t]|\\\n)+|#[^\n]*/y;
 const REDIRECTION = /\d*(<<<|<<-?|<[&>]|<(?!\()|&?>[>&|]?(?!\())[ \t]*/y;
-const SEPARATOR = /\|\||\|&?|[;&()\n]/y;
+const SEPARATOR = /\|\||&&|\|&?|[;&()\n]/y;
 const PLAIN = /[^ \t\n;&|()<>`"'\\$]+/y;
 const PLAIN_IN_QUOTES = /[^`"\\$]+/y;
 const SINGLE_QUOTED = /'([^']*)'?/y;
@@ -34,7 +40,7 @@ const LINE = /([^\n]*)\n?/y;
 
 export function parseShell(script: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
-  new Scanner(script, commands, 0).readList();
+  new Scanner(script, commands, 0, {}).readList();
   return commands.filter(({ words }) => words.length > 0);
 }
 
@@ -43,7 +49,12 @@ class Scanner {
   /** Their bodies begin after the next line break. */
   #documents: HereDocument[] = [];
 
-  constructor(private readonly text: string, private readonly commands: SimpleCommand[], private depth: number) {}
+  constructor(
+    private readonly text: string,
+    private readonly commands: SimpleCommand[],
+    private depth: number,
+    private shell: Shell,
+  ) {}
 
   /** Reads commands up to the end, or inside a substitution up to its closing bracket. */
   readList(isSubstitution: boolean = false): void {
@@ -62,24 +73,33 @@ class Scanner {
       if (!separator) {
         const word = this.#word();
         command.words.push(word);
-        command.isInSubshell = brackets + this.depth > 0;
         if (word === "in" && command.words.at(-3) === "case") cases++;
         if (word === "esac" && command.words.length === 1) cases--;
         continue;
       }
       if (separator === "\n") this.#readDocuments();
       if (separator === "(" && this.text[this.#at] === "(") arithmeticFrom = Math.min(arithmeticFrom, brackets);
-      if (separator === "(") brackets++;
+      if (separator === "(" && ++brackets < MAX_DEPTH) this.shell = { parent: this.shell };
       // With none open, a bracket inside `case` only ends a pattern.
       if (separator === ")" && brackets === 0 && cases <= 0 && isSubstitution) return;
-      if (separator === ")" && brackets > 0 && --brackets <= arithmeticFrom) arithmeticFrom = Infinity;
+      if (separator === ")" && brackets > 0 && brackets-- < MAX_DEPTH) this.shell = this.shell.parent!;
+      if (separator === ")" && brackets <= arithmeticFrom) arithmeticFrom = Infinity;
+      const isConditional = separator === "||" || (separator === "&&" && /^(\[\[?|test)$/.test(command.words[0]));
       const awaitsCommand = separator === "\n" && command.words.length === 0;
       command = this.#begin(/^\|&?$/.test(separator) ? command : awaitsCommand ? command.feeder : undefined);
+      command.isConditional = isConditional;
     }
   }
 
   #begin(feeder?: SimpleCommand): SimpleCommand {
-    const command: SimpleCommand = { words: [], input: "", inputFiles: [], feeder };
+    const command: SimpleCommand = {
+      words: [],
+      input: "",
+      inputFiles: [],
+      feeder,
+      shell: this.shell,
+      isConditional: false,
+    };
     this.commands.push(command);
     return command;
   }
@@ -112,7 +132,7 @@ class Scanner {
   }
 
   #inner(text: string): Scanner {
-    return new Scanner(text, this.commands, this.depth + 1);
+    return new Scanner(text, this.commands, this.depth + 1, { parent: this.shell });
   }
 
   #word(): string {
@@ -166,12 +186,13 @@ class Scanner {
     if (backquoted !== undefined) this.#inner(backquoted.replace(/\\([$`\\])/g, "$1")).readList();
     else if (mayBeBracketed && this.text[this.#at + 1] === "(") {
       if (this.depth >= MAX_DEPTH) return this.text[this.#at++];
-      this.#at += 2;
-      this.depth++;
+      const { depth, shell } = this;
+      [this.#at, this.depth, this.shell] = [this.#at + 2, depth + 1, { parent: shell }];
       this.readList(true);
-      this.depth--;
+      [this.depth, this.shell] = [depth, shell];
     } else return undefined;
-    const { words } = this.commands[count];
+    const { words, input } = this.commands[count];
+    if (words[0] === "cat" && input) return input;
     return words[0] === "which" || words[0] === "command" ? words.at(-1) : "$_";
   }
 }

@@ -4,11 +4,11 @@ import { fileKey } from "../base/files.ts";
 import { dropped } from "../base/operation.ts";
 import { DEFAULT_CALL_LIMIT_MS } from "../config/config.ts";
 import type { GatedUse } from "../gates/find_gate.ts";
-import { claimsOf } from "../gates/sharing.ts";
+import { type Claim, claimsOf, mergeClaims } from "../gates/sharing.ts";
 import type { ProcessId } from "../host/host.ts";
 import { sameProcess, withDescendants } from "../host/processes.ts";
 import { recordEvent } from "../journal/journal.ts";
-import { bearsMark, markOf } from "../rules/command_mark.ts";
+import { bearsMark } from "../rules/command_mark.ts";
 import { isLease } from "../rules/leases.ts";
 import { type Call, type Identity, sameOwner } from "../rules/lock.ts";
 import { refresh, sendToBackground } from "../rules/turns.ts";
@@ -67,10 +67,13 @@ async function beginCall(context: TurnContext, event: HookEvent, use: GatedUse, 
   if (event.damaged) throw new HotdeskError("failed", "the hook's input is not whole JSON, or is over 128 MB");
   const { agent } = context.caller;
   await closeSilentCalls(context, event);
-  await openToolCall(context, claimsOf(use.gate, await browserOf(context, event, use)), {
+  const claims: Claim[] = [];
+  for (const match of use.matches) claims.push(...claimsOf(match.gate, await browserOf(context, event, use, match)));
+  await openToolCall(context, mergeClaims(claims), {
     id: use.id ? fileKey(use.id) : newId(),
     tool: use.name,
-    mark: use.shell && markOf(use.shell.text),
+    mark: use.mark,
+    after: context.caller.lineage[0].started,
     processes: agent ? [agent] : [],
     limit: callLimit(context, event),
     reason: use.purpose,
@@ -88,7 +91,7 @@ async function closeSilentCalls(context: TurnContext, { client: { hooks }, paylo
 
 async function finishCall(context: TurnContext, event: HookEvent, use: GatedUse): Promise<void> {
   const { desk, caller } = context;
-  const mark = JSON.stringify(use.shell && markOf(use.shell.text));
+  const mark = JSON.stringify(use.mark);
   // With no id, one call of a tool is as good as another: the turn lasts until as many have ended as began.
   const isAlike = (call: Call): boolean => call.tool === use.name && JSON.stringify(call.mark) === mark;
   const call = openCalls(context).find((open) =>
@@ -107,7 +110,12 @@ async function finishCall(context: TurnContext, event: HookEvent, use: GatedUse)
     );
   }
   if (held.length > 0) return;
-  await recordEvent(desk, { event: "overrun", resource: use.gate.resource, owner: caller.owner, reason: use.purpose });
+  await recordEvent(desk, {
+    event: "overrun",
+    resource: use.matches[0].gate.resource,
+    owner: caller.owner,
+    reason: use.purpose,
+  });
 }
 
 /** The agent has moved on, so calls whose end was never reported are over, unless something shows that they run. */
@@ -131,8 +139,10 @@ async function endUnlessRunning(
   await changeToolCall(context, call.id, (open, _, world) => sendToBackground(open, world, limit, processes));
 }
 
-function processesOf({ desk: { host }, caller }: TurnContext, { mark, processes }: Call): ProcessId[] {
+function processesOf({ desk: { host }, caller }: TurnContext, { mark, after, processes }: Call): ProcessId[] {
   if (!mark) return [];
   const isOwn = (id: ProcessId): boolean => caller.lineage.some((ancestor) => sameProcess(ancestor, id));
-  return withDescendants(host, processes).filter((id) => !isOwn(id) && bearsMark(host.commandLine(id.pid), mark));
+  return withDescendants(host, processes).filter((id) =>
+    Number(id.started) >= Number(after) && !isOwn(id) && bearsMark(host.commandLine(id.pid), mark)
+  );
 }

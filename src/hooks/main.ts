@@ -7,7 +7,7 @@ import { HOOKED_CLIENTS } from "../clients/mod.ts";
 import { commonDenial } from "../clients/shared.ts";
 import { type Config, DEFAULT_CONFIG, DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
 import { loadCachedConfig } from "../config/load.ts";
-import { findGate, type GatedUse } from "../gates/find_gate.ts";
+import { findGates, type GatedUse } from "../gates/find_gate.ts";
 import { markSeen } from "../journal/seen.ts";
 import { identifyCaller } from "../presence/caller.ts";
 import { openDesk, stateFolder } from "../turns/desk.ts";
@@ -67,7 +67,7 @@ export async function runHook(given: HookOptions, readOptions = (): HookOptions 
   const uses: GatedUse[] = [];
   let isUndecided = false;
   for (const tool of event?.tools ?? []) {
-    const use = await orElse<GatedUse | undefined | null>(() => findGate(config, client.hooks, tool, Deno.env), null);
+    const use = await orElse<GatedUse | undefined | null>(() => findGates(config, client.hooks, tool, Deno.env), null);
     if (use) uses.push(use);
     isUndecided ||= use === null;
   }
@@ -78,13 +78,17 @@ export async function runHook(given: HookOptions, readOptions = (): HookOptions 
   const mayDeny = isGated || (failsClosed && !!failure);
   const hasWork = !!event && !options.guardOnly && (uses.length > 0 || event.tools.length === 0);
 
-  if ((mayDeny && !failure) || (!mayDeny && hasWork)) {
+  // A tool that is to be denied takes no turn, but a broken config does not keep a call from being closed.
+  if (mayDeny ? !failure : hasWork) {
     await orElse(async () => {
       using desk = await openDesk(Deno.env, config);
       const caller = identifyCaller(desk.env, desk.host, { owner: options.owner, named: event });
       const context = { desk, caller, ...op };
-      const { resource, ...policy } = uses[0]?.gate ?? { resource: FOREGROUND, ...DESKTOP_POLICY };
-      if (options.guardOnly) return await guardAndRecord(context, resource, policy);
+      if (options.guardOnly) {
+        const gates = uses[0]?.matches.map(({ gate }) => gate) ?? [{ resource: FOREGROUND, ...DESKTOP_POLICY }];
+        for (const gate of gates) await guardAndRecord(context, gate.resource, gate);
+        return;
+      }
       updateCallFlags(desk, options.client, event!, uses);
       await handleEvent(context, event!, uses, Math.min(config.wait, options.wait ?? Infinity));
     }, undefined);

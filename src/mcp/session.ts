@@ -52,7 +52,12 @@ export class Session {
       ? identifyCaller(env, host, { named })
       : { ...caller, owner: `mcp:${self.pid}` };
     // With this process as the one that must live, even kill -9 leaves nothing held.
-    return underClient({ ...known, owner: owner ?? known.owner, alias: undefined, agent: self });
+    return underClient({
+      ...known,
+      owner: owner ?? known.owner,
+      alias: named && !owner ? known.alias : undefined,
+      agent: self,
+    });
   }
 
   async #run(call: Call, caller: Caller, earlier?: Promise<unknown>): Promise<object> {

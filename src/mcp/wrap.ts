@@ -4,6 +4,7 @@ import { type Fields, fieldsOf, textOf } from "../base/fields.ts";
 import { dropped } from "../base/operation.ts";
 import { delay } from "../base/waiting.ts";
 import type { Context } from "../commands/command.ts";
+import type { ProcessId } from "../host/host.ts";
 import { forwardSignals } from "../host/processes.ts";
 import { readCall, sendProgress } from "./client_call.ts";
 import { toFailure } from "./failure.ts";
@@ -11,16 +12,21 @@ import type { WrappedTurns } from "./wrapped_turns.ts";
 
 /** A client that has hung up wants nothing done later, but a script that pipes its calls in still expects answers. */
 const HANG_UP_GRACE_MS = 3000;
+const LAST_WORDS_MS = 2000;
 const NEWLINE = 10;
+/** The one refusal that gets no answer. */
+const CANCELLED = new HotdeskError("cancelled", "the client cancelled the call");
 
 /** Returns the server's exit code. */
 export async function wrap(context: Context, [program, ...args]: string[], turns: WrappedTurns): Promise<number> {
   const server = start(program, args);
   const id = context.desk.host.process(server.pid)?.id;
   if (id) forwardSignals(context.desk.host, id);
-  const relay = new Relay(context, turns, server.stdin.getWriter(), Deno.stdout.writable.getWriter());
+  const relay = new Relay(context, turns, id, server.stdin.getWriter(), Deno.stdout.writable.getWriter());
   relay.relayRequests(Deno.stdin.readable).catch(dropped(context, "reading the client"));
-  await relay.relayAnswers(server.stdout).catch(dropped(context, "reading the server"));
+  const answers = relay.relayAnswers(server.stdout).catch(dropped(context, "reading the server"));
+  // A browser that it started may keep the pipe open.
+  await Promise.race([answers, server.status.then(() => delay(LAST_WORDS_MS))]);
   await relay.close();
   return (await server.status).code;
 }
@@ -44,6 +50,7 @@ class Relay {
   constructor(
     private readonly context: Context,
     private readonly turns: WrappedTurns,
+    private readonly server: ProcessId | undefined,
     private readonly toServer: WritableStreamDefaultWriter<Uint8Array>,
     private readonly toClient: WritableStreamDefaultWriter<Uint8Array>,
   ) {}
@@ -80,7 +87,7 @@ class Relay {
     const { clientInfo, requestId } = fieldsOf(params);
     if (method === "initialize") this.#clientInfo = clientInfo;
     if (method !== "notifications/cancelled") return;
-    this.#waiting.get(requestId)?.abort(new HotdeskError("cancelled", "the client cancelled the call"));
+    this.#waiting.get(requestId)?.abort(CANCELLED);
     const call = this.#running.get(requestId);
     if (call) await this.turns.expectNoAnswer(call).catch(dropped(this.context, "a cancellation"));
   }
@@ -94,7 +101,14 @@ class Relay {
       const call = readCall(this.#clientInfo, fieldsOf(_meta));
       this.#waiting.set(id, cancel);
       const progress = sendProgress(call, "hotdesk: waiting for a turn", (notification) => this.#tell(notification));
-      return { id, progress, tool: textOf(name) ?? "", named: call.named, answerBy: arrivedAt + call.patienceMs };
+      return {
+        id,
+        progress,
+        tool: textOf(name) ?? "",
+        named: call.named,
+        server: this.server,
+        answerBy: arrivedAt + call.patienceMs,
+      };
     });
     const stopWaiting = (): void =>
       requests.forEach(({ id, progress }) => (this.#waiting.delete(id), progress?.[Symbol.dispose]()));
@@ -108,7 +122,7 @@ class Relay {
       } catch (error) {
         stopWaiting();
         for (const { id } of requests) await this.#finish(id);
-        if (cancel.signal.aborted) return;
+        if (cancel.signal.reason === CANCELLED) return;
         for (const { id, method } of messages) {
           if (id === undefined || !method) continue;
           const { reason: message } = HotdeskError.from(error);
@@ -128,7 +142,7 @@ class Relay {
 
   async #cancelWaiting(): Promise<void> {
     for (const cancel of this.#waiting.values()) {
-      cancel.abort(new HotdeskError("cancelled", "the connection has closed"));
+      cancel.abort(new HotdeskError("cancelled", "the connection closed before its turn came"));
     }
     await this.#queue;
   }

@@ -6,6 +6,7 @@ import { type Config, DEFAULT_CALL_LIMIT_MS, DEFAULT_CONFIG, type Gate } from ".
 import { loadConfig } from "../config/load.ts";
 import { foldServerName } from "../gates/server_names.ts";
 import { type Claim, claimsOf, serversBrowser, sharingOf, startsServer } from "../gates/sharing.ts";
+import type { ProcessId } from "../host/host.ts";
 import { sameProcess } from "../host/processes.ts";
 import { type AgentSession, type Caller, identifyCaller } from "../presence/caller.ts";
 import type { Call } from "../rules/lock.ts";
@@ -20,6 +21,8 @@ export interface WrappedCall {
   tool: string;
   named?: AgentSession;
   answerBy: number;
+  /** The call lasts while this lives, even if the proxy is killed. */
+  server?: ProcessId;
 }
 
 export class WrappedTurns {
@@ -36,7 +39,7 @@ export class WrappedTurns {
   }
 
   /** Waits for the call's turn, and returns the call's id. It throws the refusal. */
-  async open({ tool, named, answerBy }: WrappedCall, signal: AbortSignal): Promise<string> {
+  async open({ tool, named, answerBy, server: process }: WrappedCall, signal: AbortSignal): Promise<string> {
     const desk = { ...this.context.desk, config: await loadConfig(this.context.desk.home) };
     const { server, claims } = this.claims(desk.config);
     const client = named && !this.#isNamed ? identifyCaller(desk.env, desk.host, { named }) : this.context.caller;
@@ -54,12 +57,12 @@ export class WrappedTurns {
     const [self, parent] = client.lineage;
     // A client that is not known is still one owner in all the servers that it has wrapped.
     const owner = client.session || this.#isNamed ? client.owner : `wrap:${parent?.pid}`;
-    const caller = underClient({ ...client, owner, alias: clients?.turn?.owner, agent: self });
+    const caller = underClient({ ...client, owner, alias: clients?.turn?.owner ?? client.alias, agent: self });
     const id = newId();
     const context = { ...this.context, desk, caller };
     await openToolCall({ ...context, calls, signal, answerBy }, claims, {
       id,
-      processes: [self],
+      processes: process ? [process, self] : [self],
       limit: desk.config.callLimit ?? DEFAULT_CALL_LIMIT_MS,
       reason: oneLine(`${server} ${tool}`, 200),
       waitMs: desk.config.wait,
@@ -95,8 +98,7 @@ export class WrappedTurns {
       });
     }
     const isNamed = (name: string): boolean =>
-      startsServer(name, words) ||
-      words.some((word) => `-${foldServerName(word)}-`.includes(`-${foldServerName(name)}-`));
+      startsServer(name, words) || words.some((word) => plainName(word) === plainName(name));
     const gate: Gate =
       (gateName ? gates[gateName] : Object.values(gates).find(({ servers }) => servers.some(isNamed))) ??
         gates.desktop ?? DEFAULT_CONFIG.gates.desktop;
@@ -108,6 +110,12 @@ export class WrappedTurns {
       : undefined;
     return { server, claims: claimsOf(gate, browser) };
   }
+}
+
+/** `@steipete/peekaboo-mcp@3` and `/opt/bin/mcp-server-peekaboo` are both `peekaboo`. */
+function plainName(word: string): string {
+  const name = foldServerName(word.split("/").at(-1)!.replace(/@.*|\.\w+$/, ""));
+  return name.split("-").filter((part) => part !== "mcp" && part !== "server").join("-");
 }
 
 function isHookFor({ tool, processes, owner }: Call, { lineage, session }: Caller, name: string): boolean {

@@ -10,7 +10,7 @@ import { type Attendance, judgeAttendance } from "./attendance.ts";
 /** Who is asking, and whether anyone is watching them. */
 export interface Caller {
   owner: string;
-  /** Its name in its shell, when this is the hook of a client whose shell knows only its process. */
+  /** The name by which its client's shell or servers go, if they know only that one's process. */
   alias?: string;
   /** The agent session, whose end releases everything that it holds. */
   session?: string;
@@ -44,14 +44,14 @@ export function identifyCaller(env: Environment, host: Host, { owner, named }: C
   const known = named ?? shellSession(env, agents);
   const agent = known && agentProcess(known.client, env, host, agents);
   const { isNamedByPid, conversation } = known?.client.process ?? {};
-  const shellName = isNamedByPid && !conversation && agent ? `${known!.client.name}:${agent.pid}` : undefined;
   const session = known && `${known.client.name}:${known.session}`;
+  const byPid = isNamedByPid && agent && !known!.subagent ? `${known!.client.name}:${agent.pid}` : undefined;
   const chosen = owner || env.get("HOTDESK_OWNER");
   const token = Number(env.get("HOTDESK_TOKEN"));
   return {
     owner: chosen || (session ? [session, known.subagent].filter(Boolean).join("/") : `login:${host.session()}`),
-    alias: named && !chosen ? shellName : undefined,
-    session: shellName ?? session,
+    alias: chosen || byPid === session ? undefined : byPid,
+    session: conversation ? session : byPid ?? session,
     agent,
     lineage: processes.map(({ id }) => id),
     commandLines,

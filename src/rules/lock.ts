@@ -82,6 +82,8 @@ export interface Call {
   tool?: string;
   /** For a gated shell call, what its processes are known by. */
   mark?: CommandMark;
+  /** When its hook started, as a `ProcessId` has it. No older process is the call's. */
+  after?: string;
   /** Its client has reported it done, though it still runs. It is `watched` when `processes` are its own. */
   backgrounded?: boolean;
   watched?: boolean;
@@ -170,7 +172,7 @@ export interface Request extends Identity {
   /** The calls that it is known to be made inside. */
   within: string[];
   /** Absent for `acquire`. */
-  call?: Pick<Call, "id" | "kind" | "processes" | "tool" | "mark"> & { limit: number };
+  call?: Pick<Call, "id" | "kind" | "processes" | "tool" | "mark" | "after"> & { limit: number };
   kept: boolean;
   named?: boolean;
   /** The window that a lease is for. */

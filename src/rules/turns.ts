@@ -243,6 +243,11 @@ export function release(lock: Lock, world: World, holder: (turn: Identity) => bo
   return true;
 }
 
+/** Rule 5: an owner that has to wait for something else lets go of this, which that one's holder may be waiting for. */
+export function yieldIfIdle(lock: Lock, world: World, holder: Identity): void {
+  if (lock.turn?.calls.length === 0 && sameOwner(lock.turn, holder)) endTurn(lock, world, "yielded");
+}
+
 /** Ends the turn whoever holds it. Its `run`s keep everyone out until their commands are dead. */
 export function revoke(lock: Lock, world: World): void {
   const { turn } = lock;
@@ -259,9 +264,10 @@ export function expire(lock: Lock, world: World): void {
     const ends = new Map(turn.calls.map((call) => [call, howCallEnded(call, world)]));
     const ended = (how: string): Call[] => turn.calls.filter((call) => ends.get(call) === how);
     const [died, lapsed] = [ended("died"), ended("lapsed")];
-    if (died.some(({ kind, watched }) => kind !== "hook" || watched)) turn.refreshedAt = world.now;
+    if (died.some(({ kind }) => kind !== "hook")) turn.refreshedAt = world.now;
     // The event also tells a process that only peeks to save this, or the turn would be refreshed at every peek.
     for (const call of [...died, ...lapsed]) {
+      if (call.watched && died.includes(call)) continue;
       if (call.runner && world.liveness(call.runner) === "alive" && !turn.kept) continue;
       world.events.push({ event: "abandoned", ...subject(lock, call), token: turn.token, cause: ends.get(call) });
     }
@@ -273,7 +279,7 @@ export function expire(lock: Lock, world: World): void {
 
     if (turn.calls.length === 0) {
       // A command that ends with its runner still there has simply finished.
-      const finished = died.some(({ runner }) => runner && world.liveness(runner) === "alive");
+      const finished = died.some(({ runner, watched }) => watched || (runner && world.liveness(runner) === "alive"));
       if (finished && !turn.kept) endTurn(lock, world, "done");
       else if (turn.agent && world.liveness(turn.agent) === "dead") endTurn(lock, world, "died");
       else if (!turn.kept) endTurn(lock, world, lapsed.length > 0 ? "ttl" : "died");

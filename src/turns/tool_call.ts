@@ -2,8 +2,8 @@
 import { dropped, toTheEnd } from "../base/operation.ts";
 import type { Claim } from "../gates/sharing.ts";
 import { isLease } from "../rules/leases.ts";
-import type { Call, Lock, Request, World } from "../rules/lock.ts";
-import { closeCalls, extendCall } from "../rules/turns.ts";
+import { type Call, type Identity, type Lock, type Request, sameOwner, type World } from "../rules/lock.ts";
+import { closeCalls, extendCall, release, yieldIfIdle } from "../rules/turns.ts";
 import { listResources, peekLock, updateLock, type View } from "../store/store.ts";
 import type { TurnContext } from "./context.ts";
 import type { Desk } from "./desk.ts";
@@ -21,21 +21,39 @@ export async function openToolCall(
   claims: Claim[],
   { reason, waitMs, ...call }: ToolCall,
 ): Promise<void> {
-  const { desk } = context;
+  const { desk, caller } = context;
   const deadline = desk.host.now() + waitMs;
+  const holderOf = ({ resource }: Claim): Identity | undefined => peekLock(desk, resource).lock.turn;
+  const isHeld = (claim: Claim): boolean => sameOwner(holderOf(claim) ?? { owner: "" }, caller);
+  const begun: Claim[] = [];
   try {
-    for (const claim of claims) {
+    for (const [at, claim] of claims.entries()) {
+      const later = claims.slice(at + 1);
+      const isNew = later.length > 0 && !isHeld(claim);
+      for (const { resource } of isNew && holderOf(claim) ? later.filter(isHeld) : []) {
+        await windDown(context, resource, (lock, world) => yieldIfIdle(lock, world, caller));
+      }
       const leftMs = Math.max(0, deadline - desk.host.now());
       // An earlier turn must not lapse while a later one is waited for.
-      const limit = call.limit + (claim === claims.at(-1) ? 0 : leftMs);
+      const limit = call.limit + (later.length > 0 ? leftMs : 0);
       await takeTurn(context, { ...claim, reason, waitMs: leftMs, call: { ...call, kind: "hook", limit } });
+      if (isNew) begun.push(claim);
     }
     for (const { resource } of claims.slice(0, -1)) {
       await updateLock(desk, resource, (lock, world) => extendCall(lock, world, call.id, call.limit));
     }
   } catch (error) {
-    if (claims.length > 1) await closeToolCall(toTheEnd(context), call.id).catch(dropped(context, "closing the call"));
+    if (claims.length > 1) await undo(toTheEnd(context), call.id, begun).catch(dropped(context, "closing the call"));
     throw error;
+  }
+}
+
+async function undo(context: TurnContext, id: string, begun: Claim[]): Promise<void> {
+  await closeToolCall(context, id);
+  for (const { resource } of begun) {
+    await windDown(context, resource, (lock, world) => {
+      if (lock.turn?.calls.length === 0) release(lock, world, (turn) => sameOwner(turn, context.caller));
+    });
   }
 }
 

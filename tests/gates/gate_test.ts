@@ -31,17 +31,24 @@ Deno.test("a server's tools are gated in each client's spelling and in any case,
     ["opencode", "hotdesk_click", undefined],
   ];
   for (const [client, name, gate] of expected) assert.equal(await gateOf({ name }, { client }), gate, name);
+  assert.equal(await gateOf({ name: "mcp_cua_docs_search", server: "cua_docs" }, { client: "gemini" }), undefined);
 });
 
 Deno.test("the user's gates come before the default ones, which can be turned off", async () => {
   const gates = {
     desktop: { enabled: false },
-    shots: { resource: "camera", tools: [".*screen.*shot"], commands: ["^scrot", "git (\\S+ )*push"] },
+    shots: {
+      resource: "camera",
+      tools: [".*screen.*shot"],
+      commands: ["^scrot", "osascript .*keystroke", "git (\\S+ )*push"],
+    },
   };
   const config = parseConfig(JSON.stringify({ gates }), "config.json");
   const expected = [
     [{ name: "mcp__playwright__screenshot" }, "shots"],
     [{ name: "Bash", command: "cd x; flock l scrot a.png" }, "shots"],
+    [{ name: "Bash", command: "echo keystroke | osascript" }, "shots"],
+    [{ name: "Bash", command: "ncdu infra/scrot" }, undefined],
     [{ name: "Bash", command: "git -C x push" }, "shots"],
     [{ name: "Bash", command: "sudo apt install scrot" }, undefined],
     [{ name: "mcp__cua__click" }, undefined],

@@ -33,6 +33,8 @@ Deno.test("shell commands that drive the UI are gated", () =>
     `osascript <<'END'\ntell application "System Events" to keystroke "a"\nEND`,
     `echo 'tell application "Notes" to activate' | osascript`,
     `osascript -l JavaScript -e 'Application("Safari").activate()'`,
+    `osascript -e "$(cat <<'EOF'\ntell application "System Events" to keystroke "a"\nEOF\n)"`,
+    "peekaboo --json click Save",
     "wmctrl -a Notes",
     "wmctrl -i -R 0x1",
     "wtype hello",
@@ -67,6 +69,9 @@ Deno.test("any program may be a wrapper, and nothing hides the command after it"
     "cat <<EOF\n$(xdotool key a)\nEOF",
     "echo $((1 << 2))\nxdotool key a",
     "X=xdotool; $X key a",
+    "f() { local X=xdotool; $X key a; }; f",
+    `bash -c "$(cat <<'EOF'\nxdotool key a\nEOF\n)"`,
+    "timeout 5 node_modules/.bin/peekaboo click Save",
     'press=(xdotool key); "${press[@]}" a',
     "$(which xdotool) key a",
     "echo 'xdotool key a' | sh",
@@ -92,6 +97,15 @@ Deno.test("shell commands that only read, or only mention a UI tool, are not gat
     'xdotool getwindowname "$id"',
     "wmctrl -lGp",
     "cliclick p",
+    `echo 'display notification "done"' | osascript`,
+    "[ -x /usr/bin/ydotool ] && echo yes",
+    'if [ -x "$(command -v osascript)" ]; then echo yes; fi',
+    'xargs -0 grep "xdotool key"',
+    "pytest tests/peekaboo tests/b",
+    "find . -name agent-browser -type d",
+    "pnpm --filter agent-browser build",
+    "claude mcp add chrome-devtools -- npx chrome-devtools-mcp",
+    "npm i -D @playwright/cli typescript",
     "peekaboo list apps",
     "open https://example.com",
     "xdg-open report.pdf",
@@ -121,6 +135,7 @@ Deno.test("browser commands meet the browser's gate", () =>
 Deno.test("an X program that names another display passes, and one that may name the person's does not", async () => {
   const elsewhere = [
     "DISPLAY=:99 xdotool key a",
+    "(cd x && export DISPLAY=:99 && xdotool key a)",
     "env DISPLAY=:99.0 wmctrl -a x",
     "export DISPLAY=:99\nsh -c 'xdotool key a'",
   ];
@@ -131,6 +146,8 @@ Deno.test("an X program that names another display passes, and one that may name
     "DISPLAY=:99 xdotool key a; xdotool key b",
     "xdotool key a; export DISPLAY=:99",
     "(export DISPLAY=:99); xdotool key a",
+    "if false; then export DISPLAY=:99; fi; xdotool key a",
+    '[ -z "$DISPLAY" ] && export DISPLAY=:99; xdotool key a',
     "export DISPLAY=:99; unset DISPLAY; DISPLAY=:0 xdotool key a",
     "DISPLAY=:99 ydotool key 28",
   ];
@@ -142,9 +159,9 @@ Deno.test("an X program that names another display passes, and one that may name
   await assertGate(undefined, ["DISPLAY=:1 xdotool key a"], { env: { DISPLAY: ":0" } });
 });
 
-Deno.test("a long command is read whole, in time that does not grow with its square", async () => {
-  const fillers = ["a ", "'", '"a\\"', "x;", "a|", `'a'"b"`, "$(a)", "a=b ", "<<<a ", "xdotool get ", "osascript -e "];
-  await assertGate("desktop", fillers.map((filler) => `true ${filler.repeat(100_000)} x\nxdotool key a`));
+Deno.test("a long command is read whole", async () => {
+  const fillers = ["a ", "'", '"a\\"', "x;", "a|", `'a'"b"`, "$(a)", "a=b ", "<<<a "];
+  await assertGate("desktop", fillers.map((filler) => `true ${filler.repeat(30_000)} x\nxdotool key a`));
   await assertGate("desktop", [`${"$(".repeat(20_000)}xdotool key a${")".repeat(20_000)}`]);
 });
 

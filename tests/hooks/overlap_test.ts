@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { shellQuote } from "../../src/base/text.ts";
 import { writeFile } from "../setup/installed_hooks.ts";
 import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
-import { agent, DESKTOP_TOOL, holder, lockFiles } from "../support/turns.ts";
+import { agent, DESKTOP_TOOL, holder, journal, lockFiles } from "../support/turns.ts";
 import gemini from "./payloads/gemini.json" with { type: "json" };
 
 const HOTDESK = PROGRAM.map(shellQuote).join(" ");
@@ -111,6 +111,19 @@ Deno.test("a command that Gemini CLI puts in the background keeps the turn until
   desk.finishTool();
   await tool.done;
   assert.equal(await rivalGetsIn(desk), true);
+  assert.deepEqual([journal(desk, "abandoned"), journal(desk, "released")[0].cause], [[], "done"]);
+});
+
+Deno.test("a client's own server is not taken for a command that still runs", async () => {
+  await using desk = deskWithSlowTool();
+  desk.spawn(["xdotool", "key", "server"]);
+  // Start times are counted in ticks, and this takes several.
+  await desk.run(["status"]);
+  const a = agent(desk, "a", { env: { CLAUDE_PID: `${Deno.pid}` } });
+  await a.before("Bash", { input: { command: "xdotool key a" } });
+  await a.after();
+  assert.equal(await rivalGetsIn(desk), true);
+  desk.finishTool();
 });
 
 Deno.test("what a subagent's shell call started joins it, and a sibling's command or hook does not", async () => {
@@ -129,6 +142,9 @@ Deno.test("what a subagent's shell call started joins it, and a sibling's comman
   assert.equal(await inShell(`xdotool getactivewindow; ${run("B")}`), 75);
   assert.match((await two.before(DESKTOP_TOOL, { wait: "0" })).stderr, /held by claude:s\/one \("xdotool"/);
   assert.equal(await inShell(command), 0);
+  // bash becomes the last command of a plain script.
+  assert.equal((await desk.spawn(["bash", "-c", run("A")], { env }).done).code, 0);
+  assert.equal((await desk.spawn(["bash", "-c", run("B")], { env }).done).code, 75);
   assert.equal(await holder(desk), one.owner);
 
   await one.before("Bash", { input: { command: "wtype hunter2" } });

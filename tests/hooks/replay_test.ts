@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { CLIENTS } from "../../src/clients/mod.ts";
 import { readEvent, senderOf } from "../../src/hooks/event.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
+import { sameOwner } from "../../src/rules/lock.ts";
 import { testDesk } from "../support/hotdesk.ts";
 import claude from "./payloads/claude.json" with { type: "json" };
 import codex from "./payloads/codex.json" with { type: "json" };
@@ -168,6 +169,7 @@ Deno.test("the first presence rule that matches decides", () => {
     [{ TMUX: "x" }, ["/opt/opencode-linux-x64/bin/opencode run Go"], false],
     [{ TMUX: "x" }, ["/opt/@github/copilot-linux-x64/copilot -p Go"], false],
     [{ TMUX: "x" }, ["node --expose-gc /opt/@qwen-code/qwen-code/cli.js --yolo -p Go"], false],
+    [{ TMUX: "x" }, ["/opt/bin/droid exec Go"], false],
     [{ TMUX: "x" }, ["vim codex exec"], true],
     [{ CLAUDE_CODE_ENTRYPOINT: "claude-vscode", CLAUDE_CODE_SESSION_ATTENDED: "1" }, ["claude -p"], true],
     [{ ITERM_SESSION_ID: "x" }, [], true],
@@ -201,4 +203,13 @@ Deno.test("in its shell the nearest agent is the owner, whatever variables it ha
     const lineage = ["hotdesk", "bash -c hotdesk", client, "claude"].map((command, at) => ({ pid: at + 1, command }));
     assert.equal(callerAmong({ env: { ...inherited, ...env }, lineage }).owner, owner, client);
   }
+});
+
+Deno.test("a client's shell and its servers are one owner, though only one of them is told the session", () => {
+  const under = (command, env, named) =>
+    callerAmong({ env, lineage: [{ pid: 1, command: "hotdesk" }, { pid: 2, command }] }, named);
+  const droid = { client: CLIENTS.find(({ name }) => name === "droid"), session: "d" };
+  assert.ok(sameOwner(under("pi", { PI_SESSION_ID: "p" }), under("pi", {})));
+  assert.ok(sameOwner(under("droid", {}), under("droid", {}, droid)));
+  assert.ok(!sameOwner(under("pi", { PI_SESSION_ID: "p" }), under("pi", { PI_SESSION_ID: "q" })));
 });

@@ -4,7 +4,7 @@ import { judgeSharing, sharingOf } from "../../src/gates/sharing.ts";
 import { writeFile } from "../setup/installed_hooks.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
-import { agent, BROWSER_TOOL, holder } from "../support/turns.ts";
+import { agent, BROWSER_TOOL, DESKTOP_TOOL, holder, journal } from "../support/turns.ts";
 import { openScene } from "../windows/scene.ts";
 
 const launch = (line, env = {}) => ({ words: line ? line.split(" ") : [], env });
@@ -72,7 +72,7 @@ Deno.test("a headed browser holds the foreground for each call, and not between 
   await a.before();
   assert.match((await b.before(BROWSER_TOOL, NOW)).stderr, /foreground is held by claude:a/);
   const calls = (await desk.json(["status"])).locks.map(({ resource, calls }) => [resource, calls]);
-  assert.deepEqual(calls, [["foreground", 1], ["browser:playwright@a", 1], ["browser:playwright@b", 0]]);
+  assert.deepEqual(calls, [["foreground", 1], ["browser:playwright@a", 1]]);
   await a.after();
   assert.equal((await b.before(BROWSER_TOOL, NOW)).code, 0);
   await b.after();
@@ -89,6 +89,35 @@ Deno.test("agents that share one browser never interleave, but leave the foregro
   assert.match(inOtherSpelling.stderr, /browser:playwright is held by claude:a/);
   await a.stop();
   assert.equal((await b.before(BROWSER_TOOL, NOW)).code, 0);
+});
+
+Deno.test("an owner that waits for a browser lets go of the foreground, which the browser's holder needs", async () => {
+  await using desk = deskWith(["--extension"]);
+  const [a, b] = [agent(desk, "a"), agent(desk, "b")];
+  await b.before(DESKTOP_TOOL);
+  await b.after();
+  const first = a.ask();
+  await until("a to wait for the foreground", () => journal(desk, "conflict").length > 0);
+  const second = b.ask();
+  assert.equal((await first.done).code, 0);
+  await a.stop();
+  assert.match((await second.done).stderr, /Look again/);
+});
+
+Deno.test("a plugin's server is not judged by the user's own of the same name", async () => {
+  await using desk = deskWith(["--headless"]);
+  await agent(desk, "a").before("mcp__plugin_playwright_playwright__browser_click");
+  assert.deepEqual(await held(desk), ["foreground", "browser:playwright"]);
+});
+
+Deno.test("each command of a script meets its own gate", async () => {
+  await using desk = deskWith([], { gates: { db: { commands: ["psql"], resource: "db" } } });
+  const input = { command: "psql -c x; xdotool key a" };
+  const job = agent(desk, "job", { env: { HOTDESK_ATTENDED: "0" } });
+  assert.match((await job.before("Bash", { input })).stderr, /nobody is watching/);
+  assert.deepEqual(await held(desk), []);
+  await agent(desk, "a").before("Bash", { input });
+  assert.deepEqual(await held(desk), ["foreground", "db"]);
 });
 
 Deno.test("a gate that the user has put on the foreground stays there", async () => {
@@ -145,6 +174,7 @@ Deno.test("a browser command takes turns by its session, and the foreground only
     const { code } = await one.before("Bash", { ...NOW, input: { command } });
     const isInFront = await holder(desk) === one.owner;
     await one.after();
+    if (name === "b") await one.stop();
     return code === 0 ? (isInFront ? "in front" : "unseen") : "denied";
   };
   const outcomes = [
@@ -152,8 +182,11 @@ Deno.test("a browser command takes turns by its session, and the foreground only
     await run("b", "agent-browser open y"),
     await run("b", "AGENT_BROWSER_SESSION=b agent-browser open y --headed"),
     await run("b", "agent-browser --session b click e1"),
+    await run("b", "agent-browser --session b close"),
+    await run("b", "agent-browser --session b open z"),
+    await run("b", "agent-browser --session b close; AGENT_BROWSER_HEADED=1 agent-browser --session b open z"),
   ];
-  assert.deepEqual(outcomes, ["unseen", "denied", "in front", "in front"]);
+  assert.deepEqual(outcomes, ["unseen", "denied", "in front", "in front", "in front", "unseen", "in front"]);
 });
 
 Deno.test("after one agent's browser call, another's window opens without waiting", ON_DESKTOP, async () => {

@@ -104,6 +104,8 @@ Deno.test("its gate is the one that is named, or that lists the server, and a br
   await using desk = testDesk({ config: { ...config, gates: { sim: { servers: ["ios"], resource: "simulator" } } } });
   const cases = [
     [{ flags: ["--gate", "sim"] }, () => "simulator"],
+    [{ words: ["@acme/mcp-server-ios@2"] }, () => "simulator"],
+    [{ words: ["playwright-demo/mouse.py"] }, () => "foreground"],
     [{ words: ["@playwright/mcp", "--headless"] }, (pid) => `browser:playwright@${pid}`],
     [{ flags: ["--gate", "browser"], words: ["@playwright/mcp", "--extension"] }, () => "browser:playwright"],
   ];
@@ -115,4 +117,26 @@ Deno.test("its gate is the one that is named, or that lists the server, and a br
   const misspelt = await desk.run(["wrap", "--gate", "brwoser", "--", "true"]);
   assert.deepEqual([misspelt.code, /no gate "brwoser".*sim, desktop, browser/.test(misspelt.stderr)], [2, true]);
   assert.match((await desk.run(["wrap", "--", "/no/server"])).stderr, /cannot start the server/);
+});
+
+Deno.test("it ends with its server, and a piped call that never gets its turn is told so", async () => {
+  await using desk = testDesk({ config });
+  const leavesChild = `while [ -d "$HOME" ]; do sleep 0.1; done 2>/dev/null & exit 3`;
+  assert.equal((await desk.run(["wrap", "--", "sh", "-c", leavesChild])).code, 3);
+  await desk.run(["acquire", "--owner", "other"]);
+  const stdin = JSON.stringify({ id: 1, method: "tools/call", params: { name: "click" } });
+  assert.match((await desk.run(["wrap", "--", ...SERVER], { stdin })).stdout, /"id":1.*cancelled: .*"isError":true/);
+});
+
+Deno.test("killing it in the middle of a call lets nobody in while the server still acts", async () => {
+  await using desk = testDesk({ config });
+  const acts = "exec 2>&-; read call; touch acting; while [ -e acting ]; do sleep 0.1; done";
+  await using client = lineClient(desk, ["wrap", "--", "sh", "-c", acts]);
+  client.start("click");
+  await until("the server to act", () => ifExists(() => Deno.statSync(`${desk.folder}/acting`)));
+  Deno.kill(client.pid, "SIGKILL");
+  await client.status;
+  assert.equal((await desk.json(["acquire", "--owner", "rival", "--wait", "0"])).error.code, "busy");
+  Deno.removeSync(`${desk.folder}/acting`);
+  assert.equal((await desk.json(["acquire", "--owner", "rival"])).exit, 0);
 });
