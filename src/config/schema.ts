@@ -86,8 +86,9 @@ function refuseIfIdle(key: string, { servers, tools, commands }: z.output<typeof
 function completeGate(base: Gate | undefined, { enabled: _, ...written }: z.output<typeof gateSchema>): Gate {
   const { resource = FOREGROUND } = written;
   const policy = resource === FOREGROUND ? base ?? DESKTOP_POLICY : BACKGROUND_POLICY;
-  const bySharing = base?.bySharing && !("resource" in written || "input" in written || "restore" in written);
-  return { resource, servers: [], tools: [], commands: [], ...base, ...policy, ...written, bySharing };
+  const gate = { resource, servers: [], tools: [], commands: [], ...base, ...policy, ...written };
+  if ("resource" in written || "input" in written || "restore" in written) delete gate.bySharing;
+  return gate;
 }
 
 function isPattern(source: string): boolean {

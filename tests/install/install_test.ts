@@ -30,7 +30,8 @@ async function setsUpAndQueuesHooks(hotdesk) {
   const settings = readJson(`${desk.folder}/.claude/settings.json`);
   const send = async (owner, event, tool) =>
     (await fire(desk, settings, event, { tool, env: { HOTDESK_OWNER: owner } })).map(({ code }) => code);
-  const claimed = () => journal(desk, "claimed").map(({ owner }) => owner);
+  const claimed = () =>
+    journal(desk, "claimed").filter(({ resource }) => resource === "foreground").map(({ owner }) => owner);
 
   assert.deepEqual(await send("a", "PreToolUse", BROWSER_TOOL), [0]);
   const waiting = send("b", "PreToolUse", BROWSER_TOOL);

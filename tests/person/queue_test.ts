@@ -1,5 +1,6 @@
 // Rules 4 and 7: the person wins against a queue, and slow agents still finish.
 import assert from "node:assert/strict";
+import { listFolder } from "../../src/base/files.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
 import { agent, DESKTOP_TOOL, journal } from "../support/turns.ts";
@@ -19,14 +20,21 @@ for (const physical of [false, true]) {
       const target = await desktop.openPerson({ title: "Target" });
       await desktop.activate(person.id);
       let isLooping = true;
-      const command = ["sh", "-c", 'xdotool windowactivate --sync "$0"; sleep 0.5', target.id.slice(1)];
+      const script =
+        'xdotool windowactivate --sync "$0"; sleep 0.5; while [ -e stay ]; do touch staying; sleep 0.05; done';
+      const command = ["sh", "-c", script, target.id.slice(1)];
       const loops = ["a", "b", "c"].map(async (owner) => {
         while (isLooping) assert.equal((await desk.run(["run", "--owner", owner, "--", ...command])).code, 0);
       });
       await until("the queue to be going round", () => turnsOn(desk) >= 4);
 
+      // They begin during a call. Between two, their window may be back for a moment, with the next call already let in.
+      Deno.writeTextFileSync(`${desk.folder}/stay`, "");
+      await until("a call to stay open", () => listFolder(desk.folder).includes("staying"));
       const typist = await startTyping(desktop, { physical });
       const turnsBefore = turnsOn(desk);
+      await until("their first key", () => target.text);
+      Deno.removeSync(`${desk.folder}/stay`);
       await until("the person's window to get a key", () => person.text);
       // For twice as long as agents wait for quiet.
       await until("more keys", () => person.text.length > 32);

@@ -2,6 +2,7 @@
 import { withForeground } from "../../src/automation/foreground.ts";
 import { HotdeskError } from "../../src/base/errors.ts";
 import { delay } from "../../src/base/waiting.ts";
+import { claude } from "../../src/clients/claude.ts";
 import { BROWSER_POLICY, DESKTOP_POLICY, FOREGROUND } from "../../src/config/config.ts";
 import { handleEvent } from "../../src/hooks/handle.ts";
 import { withCall } from "../../src/turns/call.ts";
@@ -9,8 +10,6 @@ import { takeTurn } from "../../src/turns/take_turn.ts";
 
 /** Longer than all the work in any scenario. */
 export const PATIENCE_MS = 3_600_000;
-/** Their client starts a batch of tools at once, so a new call does not mean that the last is over. */
-const BATCHING = ["dee", "eve"];
 
 /** A look at the screen comes this long before the decision that uses it, at most. */
 const LOOK_MS = 5;
@@ -39,7 +38,6 @@ function ask(play, kind, { owner, waitMs = PATIENCE_MS, browser, fault, command,
   job.process = play.spawn(kind, caller, run, { parent: parent?.command ?? agent });
   job.process.onKernelLock = () => {
     if (job.token) return;
-    if (kind === "hook" && !job.arrival && !BATCHING.includes(owner)) referee.movedOn(owner);
     referee.asks(job);
   };
   job.process.onLog = (line) => {
@@ -75,10 +73,10 @@ export async function ended(process) {
 export const CALLS = {
   hook(play, event) {
     const { machine, referee, config } = play;
-    const { owner, holdMs, losesAfter } = event;
+    const { holdMs, losesAfter } = event;
     const send = (context, moment, { resource, policy, reason, waitMs }) => {
-      const use = { id: reason, purpose: reason, gate: { resource, ...policy } };
-      return handleEvent(context, { moment, client: BATCHING.includes(owner) ? "gemini" : "claude" }, [use], waitMs);
+      const use = { id: reason, purpose: reason, matches: [{ gate: { resource, ...policy } }] };
+      return handleEvent(context, { moment, client: claude }, [use], waitMs);
     };
     return ask(play, "hook", event, async (context, turn, job) => {
       await send(context, "before", turn);

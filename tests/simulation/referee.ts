@@ -143,11 +143,6 @@ export class Referee {
     this.#drop((belief) => belief.job === job);
   }
 
-  /** Its earlier hook calls are over. */
-  movedOn(owner) {
-    this.#drop(({ job }) => job?.kind === "hook" && job.owner === owner);
-  }
-
   released(owner) {
     this.#drop(({ job, holder }) => holder === owner && (!job || job.kind === "hook"));
   }
