@@ -57,9 +57,9 @@ function callLimit({ desk }: TurnContext, { client }: HookEvent): number {
 }
 
 /** This agent's, oldest first, each once though it may be open in two locks. */
-function openCalls({ desk, caller }: TurnContext): Call[] {
-  const calls = toolLocks(desk).flatMap(({ turn }) => turn?.calls ?? [])
-    .filter(({ kind, owner }) => kind === "hook" && owner === caller.owner);
+function openCalls(context: TurnContext): Call[] {
+  const calls = toolLocks(context).flatMap(({ turn }) => turn?.calls ?? [])
+    .filter(({ kind, owner }) => kind === "hook" && owner === context.caller.owner);
   return [...new Map(calls.map((call) => [call.id, call])).values()];
 }
 
@@ -101,7 +101,7 @@ async function finishCall(context: TurnContext, event: HookEvent, use: GatedUse)
   if (call?.backgrounded || (!call && !hasRun)) return;
   if (call) return await endUnlessRunning(context, event, call, hasRun ? use.background : undefined);
 
-  const held = toolLocks(desk).filter(({ turn }) => turn?.hooked && sameOwner(turn, caller));
+  const held = toolLocks(context).filter(({ turn }) => turn?.hooked && sameOwner(turn, caller));
   for (const { resource } of held) {
     await updateLock(
       desk,

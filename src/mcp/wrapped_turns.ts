@@ -43,7 +43,7 @@ export class WrappedTurns {
     const desk = { ...this.context.desk, config: await loadConfig(this.context.desk.home) };
     const { server, claims } = this.claims(desk.config);
     const client = named && !this.#isNamed ? identifyCaller(desk.env, desk.host, { named }) : this.context.caller;
-    const turns = toolLocks(desk).filter(({ resource }) => claims.some((claim) => claim.resource === resource));
+    const turns = toolLocks(this.context).filter(({ resource }) => claims.some((claim) => claim.resource === resource));
     const clients = this.#isNamed ? undefined : turns.find(({ turn }) => turn && isClients(client, turn));
     // The client's own hook may have taken the turn for this very call, as whichever subagent makes it.
     const calls = turns.flatMap(({ resource, turn }): OpenCall[] =>

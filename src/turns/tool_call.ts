@@ -1,12 +1,13 @@
 // A call of another program's tool. It is opened before the tool runs, and closed when the tool is known to have ended.
+import { fileKey } from "../base/files.ts";
 import { dropped, toTheEnd } from "../base/operation.ts";
 import type { Claim } from "../gates/sharing.ts";
 import { isLease } from "../rules/leases.ts";
 import { type Call, type Identity, type Lock, type Request, sameOwner, type World } from "../rules/lock.ts";
-import { closeCalls, extendCall, release, yieldIfIdle } from "../rules/turns.ts";
+import { closeCalls, extendCall, release, renameOwner, yieldIfIdle } from "../rules/turns.ts";
+import { unknownOwner } from "../store/holder_file.ts";
 import { listResources, peekLock, updateLock, type View } from "../store/store.ts";
 import type { TurnContext } from "./context.ts";
-import type { Desk } from "./desk.ts";
 import { windDown } from "./end_turn.ts";
 import { takeTurn } from "./take_turn.ts";
 
@@ -57,9 +58,14 @@ async function undo(context: TurnContext, id: string, begun: Claim[]): Promise<v
   }
 }
 
-/** The locks that tools take, as they stand. */
-export function toolLocks(desk: Desk): View<Lock>[] {
-  return listResources(desk).filter((resource) => !isLease(resource)).map((resource) => peekLock(desk, resource).lock);
+/** The locks that tools take, as they stand. One whose files were damaged knows this caller again. */
+export function toolLocks({ desk, caller: { owner } }: TurnContext): View<Lock>[] {
+  const resources = new Set([...listResources(desk), ...Object.values(desk.config.gates).map((gate) => gate.resource)]);
+  const locks = [...resources].filter((resource) => !isLease(resource)).map((resource) =>
+    peekLock(desk, resource).lock
+  );
+  for (const lock of locks) renameOwner(lock, unknownOwner(fileKey(owner)), owner);
+  return locks;
 }
 
 /** Applies the decision to the call in each lock that it is open in. */
@@ -69,7 +75,7 @@ export async function changeToolCall(
   decision: (call: Call, lock: Lock, world: World) => void,
 ): Promise<void> {
   const isIt = (call: Call): boolean => call.id === id && call.kind === "hook" && call.owner === context.caller.owner;
-  for (const { resource, turn } of toolLocks(context.desk)) {
+  for (const { resource, turn } of toolLocks(context)) {
     if (!turn?.calls.some(isIt)) continue;
     await windDown(context, resource, (lock, world) => {
       // A client that ignores matchers runs two entries for one call.

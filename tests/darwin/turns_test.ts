@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { startOperation } from "../../src/base/operation.ts";
 import { until } from "../support/hotdesk.ts";
 import { invoke } from "../support/invoke.ts";
-import { parseEvent } from "../../src/hooks/event.ts";
-import { findGate } from "../../src/hooks/gate.ts";
+import { claude } from "../../src/clients/claude.ts";
+import { readEvent } from "../../src/hooks/event.ts";
+import { findGates } from "../../src/gates/find_gate.ts";
 import { handleEvent } from "../../src/hooks/handle.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
 import { focusReturned } from "../../src/turns/restore.ts";
@@ -21,9 +22,9 @@ function commandsAs(desk, owner) {
 /** Handles one Claude Code event as `hotdesk hook` does, then waits for any focus that is due. */
 async function hook(desk, name, tool) {
   const payload = { session_id: "s", prompt_id: "p", hook_event_name: name, tool_name: tool, tool_use_id: tool };
-  const event = parseEvent(JSON.stringify(payload), "claude");
-  const uses = event.tools.flatMap((use) => findGate(desk.config, use) ?? []);
-  const caller = identifyCaller(desk.env, desk.host, { hook: event });
+  const event = readEvent(payload, claude);
+  const uses = await Promise.all(event.tools.map((use) => findGates(desk.config, claude.hooks, use, desk.env)));
+  const caller = identifyCaller(desk.env, desk.host, { named: event });
   const context = { desk, caller, ...startOperation("hook", desk.env) };
   await handleEvent(context, event, uses, 60_000);
   await focusReturned(context);

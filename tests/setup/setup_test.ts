@@ -16,6 +16,7 @@ Deno.test("setup installs hooks that take and release turns, twice the same, and
     ".codex/hooks.json": '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"true"}]}]}}',
     ".codex/config.toml": '# mine\nmodel = "o9"\n',
     ".gemini/settings.json": '{\r\n  // mine\r\n  "theme": "dark" // too\r\n}\r\n',
+    ".qwen/settings.json": '{\n  // mine\n  "ui": {}\n}\n',
   };
   const contents = () =>
     Object.fromEntries(Object.keys(originals).map((name) => [name, read(`${desk.folder}/${name}`)]));
@@ -34,7 +35,7 @@ Deno.test("setup installs hooks that take and release turns, twice the same, and
       parseToml(installed[".codex/config.toml"]).mcp_servers.hotdesk,
       parseJsonc(installed[".gemini/settings.json"]).mcpServers.hotdesk,
     ]
-  ) assert.deepEqual([server.command, server.args], [Deno.realPathSync(command), args]);
+  ) assert.deepEqual([server.command, server.args], [command, args]);
 
   const passedOn = parseToml(installed[".codex/config.toml"]).mcp_servers.hotdesk.env_vars;
   assert.ok(["DISPLAY", "HOTDESK_HOME", "TMUX"].every((name) => passedOn.includes(name)));

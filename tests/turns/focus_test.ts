@@ -90,7 +90,7 @@ Deno.test("the person's window and keys are theirs", ON_DESKTOP, async (t) => {
     await desktop.activate(target.id);
     await a.after();
     await frontIs(person);
-    assert.equal(await holder(desk), a.owner);
+    assert.equal(await holder(desk, "browser:playwright"), a.owner);
 
     await a.before(DESKTOP_TOOL);
     await desktop.activate(target.id);

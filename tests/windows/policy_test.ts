@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { HotdeskError } from "../../src/base/errors.ts";
 import { delay } from "../../src/base/waiting.ts";
+import { claude } from "../../src/clients/claude.ts";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { parseConfig } from "../../src/config/schema.ts";
 import { handleEvent } from "../../src/hooks/handle.ts";
@@ -203,9 +204,9 @@ Deno.test("a desktop tool's late window is given back though its turn ends befor
   using desk = fakeDesk();
   const { desktop, machine } = desk;
   desktop.overrides.holdKeys = () => ({ guard() {}, isHolding: () => delay(400), [Symbol.dispose]() {} });
-  const use = { id: "call", purpose: "a test", gate: DEFAULT_CONFIG.gates.desktop };
+  const use = { id: "call", purpose: "a test", matches: [{ gate: DEFAULT_CONFIG.gates.desktop }] };
   const send = (moment) =>
-    desk.spawn("hook", { owner: "tool" }, (context) => handleEvent(context, { moment, client: "claude" }, [use], 0));
+    desk.spawn("hook", { owner: "tool" }, (context) => handleEvent(context, { moment, client: claude }, [use], 0));
   for (const moment of ["before", "after"]) send(moment), await machine.advance(2000);
   desktop.open(machine.spawn("viewer"));
   send("turn_end");
