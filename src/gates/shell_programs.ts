@@ -32,10 +32,11 @@ const RUNS_NOTHING = words(`echo printf cat tee head tail less man info help whi
 const RUNS_ELSEWHERE = words("ssh docker podman kubectl xvfb-run");
 /** It adds words that the script does not show. */
 const ADDS_ARGUMENTS = words("xargs parallel");
+const KEYWORDS = words("{ ! if then elif else while until do");
 const DECLARES = words("export local declare readonly");
 const SHELL = /^((ba|z|da|k|fi)?sh|eval)$/;
 /** An option whose value is prose or a name. */
-const TAKES_TEXT = /^(-m|--(message|body|title|text|reason|prompt|user|group|owner|filter))$/;
+const TAKES_TEXT = /^--(message|body|title|text|reason|prompt|group|owner|filter)$/;
 /** After a command's first word, `tests/peekaboo` is a folder. */
 const PROGRAM_PATH = /^([^/]*$|\.{0,2}\/|[@~$])|bin\//;
 const ASSIGNMENT = /^(\w+)\+?=([^]*)/;
@@ -55,18 +56,18 @@ export function commandLines(script: string, isProgram: (name: string) => boolea
       shell ? assigned.get(shell)?.get(name) ?? lookUp(name, shell.parent) : inherited.get(name);
 
     for (const command of parseShell(text)) {
-      const { words: [first, second], shell } = command;
-      const isConditional = command.isConditional || /^(then|else|do)$/.test(first);
+      const { shell } = command;
+      const isConditional = command.isConditional || /^(then|else|do)$/.test(command.words[0]);
       const variables = { get: (name: string) => lookUp(name, shell) };
-      const { text, starts, scripts, own } = readCommand(command, variables);
-      if (starts.length === 0 || DECLARES.has(first) || DECLARES.has(second)) {
+      const { text, program, starts, scripts, own } = readCommand(command, variables);
+      if (!program || DECLARES.has(program)) {
         if (!assigned.has(shell)) assigned.set(shell, new Map());
         // After `[ -z "$DISPLAY" ] && export DISPLAY=:99`, the display is not known.
         own.forEach((value, name) => assigned.get(shell)!.set(name, isConditional && name === "DISPLAY" ? "" : value));
       }
       const inForce = frozen(own, variables);
       const isProse = mayBeProse && starts.length > 1 &&
-        !isProgram(command.words.find((word) => !word.includes("=")) ?? "");
+        !isProgram(program!);
       const isOutermost = depth === 0 && !shell.parent;
       lines.push({ text, starts: isProse ? starts.slice(0, 1) : starts, variables: inForce, isOutermost });
       for (const inner of scripts) readScript(inner.text, inForce, depth + 1, !inner.isCertain);
@@ -85,6 +86,8 @@ function frozen(own: Map<string, string>, variables: Variables): Variables {
 
 interface Reading {
   text: string;
+  /** Its first word that is no keyword or assignment. */
+  program?: string;
   starts: number[];
   /** Arguments and input that may be scripts in their turn. */
   scripts: { text: string; isCertain: boolean }[];
@@ -101,7 +104,7 @@ function takesData(name: string, next: string): boolean {
 function readCommand({ words: written, input, inputFiles, feeder }: SimpleCommand, variables: Variables): Reading {
   const expanded = written.flatMap((word) => {
     const [, name, braced] = VARIABLE.exec(word) ?? [];
-    return (name ?? braced ? variables.get(name ?? braced) : undefined)?.split(" ", 100) ?? word;
+    return variables.get(name ?? braced ?? "")?.split(" ", 100) ?? word;
   });
   const reading: Reading = { text: "", starts: [], scripts: [], own: new Map() };
   let [isData, isInShell, addsArguments, offset] = [false, false, false, 0];
@@ -110,15 +113,21 @@ function readCommand({ words: written, input, inputFiles, feeder }: SimpleComman
     const [start, previous = "", next = ""] = [offset, expanded[at - 1], expanded[at + 1]];
     offset += word.length + 1;
     if (word === "-exec" || word === "-execdir") isData = false;
-    if (isData || TAKES_TEXT.test(word.split("=", 1)[0]) || TAKES_TEXT.test(previous)) continue;
+    const isMessage = previous === "-m" && /\s/.test(word);
+    if (isData || isMessage || TAKES_TEXT.test(word.split("=", 1)[0]) || TAKES_TEXT.test(previous)) continue;
+    const isFirst = !reading.program;
+    if (isFirst && KEYWORDS.has(word)) continue;
     const [, variable, value] = ASSIGNMENT.exec(word) ?? [];
+    // `sh -c 'A=b xdotool key a'` only looks like an assignment.
+    if (/\s/.test(word) && !(variable && (isFirst || DECLARES.has(reading.program!)))) {
+      reading.scripts.push({ text: word.replace(/^--[\w-]+=/, ""), isCertain: isInShell });
+    }
     if (variable) {
       reading.own.set(variable, value);
       continue;
     }
+    reading.program ??= word;
     const name = word.slice(word.lastIndexOf("/") + 1);
-    const isFirst = reading.starts.length === 0;
-    if (/\s/.test(word)) reading.scripts.push({ text: word.replace(/^--[\w-]+=/, ""), isCertain: isInShell });
     if (/\s/.test(name) || !(isFirst || PROGRAM_PATH.test(word))) continue;
     reading.starts.push(start + word.length - name.length);
     // `npx @playwright/cli`
@@ -127,7 +136,7 @@ function readCommand({ words: written, input, inputFiles, feeder }: SimpleComman
     isInShell ||= SHELL.test(name);
     addsArguments ||= ADDS_ARGUMENTS.has(name);
     // `flock /tmp/git xdotool` and `sudo -u git xdotool` do not run git.
-    isData = (isFirst || (name === word && previous !== "-u")) && takesData(name, next);
+    isData = (isFirst || (name === word && !/^(-[uI]|--user)$/.test(previous))) && takesData(name, next);
   }
 
   const piped = feeder ? `${feeder.words.slice(1).join(" ")}\n${feeder.input}` : "";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 import { CLAUDE } from "./claude_code.ts";
-import { foreground, runClient } from "./client.ts";
+import { runClient } from "./client.ts";
 import { INSTALLED } from "./install.ts";
 
 const AGENTS = ["ada", "bo", "cy", "di"];
@@ -67,7 +67,9 @@ Deno.test({
     await test.step("with it each fills in its own, and the person's window ends up in front", async () => {
       const person = await desktop.openPerson();
       assert.equal((await desk.run(["setup", "claude"])).code, 0);
-      await fillForms(desk, forms, async () => (await foreground(desk)).waiters.length === AGENTS.length - 1);
+      const browser = async () =>
+        (await desk.json(["status"])).locks.find(({ resource }) => resource === "browser:playwright");
+      await fillForms(desk, forms, async () => (await browser()).waiters.length === AGENTS.length - 1);
       assert.deepEqual(forms.submissions.sort(), correct);
       await until("the person's window", async () => await desktop.front() === person.id);
     });

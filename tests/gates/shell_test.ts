@@ -68,6 +68,10 @@ Deno.test("any program may be a wrapper, and nothing hides the command after it"
     `echo "it's $(xdotool key a) isn't"`,
     "cat <<EOF\n$(xdotool key a)\nEOF",
     "echo $((1 << 2))\nxdotool key a",
+    "sh -c 'LANG=C xdotool key a'",
+    "watch 'LANG=C xdotool key a'",
+    "unshare -m xdotool key a",
+    "systemd-run --user xdotool key a",
     "X=xdotool; $X key a",
     "f() { local X=xdotool; $X key a; }; f",
     `bash -c "$(cat <<'EOF'\nxdotool key a\nEOF\n)"`,
@@ -220,7 +224,7 @@ Deno.test("a generated script is gated exactly when bash runs xdotool for it", a
       assert.equal(await shellGate(text) === "desktop", stdout !== "");
     }),
     {
-      numRuns: Number(Deno.env.get("HOTDESK_TEST_RUNS") ?? 400),
+      numRuns: Number(Deno.env.get("HOTDESK_TEST_RUNS") ?? 1000),
       seed: Deno.env.has("HOTDESK_TEST_RUNS") ? undefined : 1,
     },
   );
