@@ -9,6 +9,15 @@ export function ifExists<T>(operation: () => T): T | undefined {
   }
 }
 
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Links and `..` are left as they are. */
+export function absolutePath(path: string): string {
+  return path.startsWith("/") ? path : `${Deno.cwd()}/${path}`;
+}
+
 /** Creates a folder, and its parents, that only this user can enter. */
 export function makePrivateFolder(path: string): void {
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });

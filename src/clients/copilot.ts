@@ -1,7 +1,7 @@
 // Copilot CLI 1.0.102.
 import { textOf } from "../base/fields.ts";
 import type { Client, Wiring } from "./client.ts";
-import { hasPromptFlag, sessionIn } from "./shared.ts";
+import { COMMON_MOMENTS, hasPromptFlag, sessionIn } from "./shared.ts";
 
 /** Its entries are flat, and it anchors a matcher at both ends. */
 function hooksFile({ entries }: Wiring): string {
@@ -26,15 +26,7 @@ export const copilot: Client = {
     isHeadless: hasPromptFlag,
   },
   hooks: {
-    moments: {
-      PreToolUse: "before",
-      PostToolUse: "after",
-      PostToolUseFailure: "after",
-      UserPromptSubmit: "prompt",
-      Stop: "turn_end",
-      SubagentStop: "subagent_end",
-      SessionEnd: "session_end",
-    },
+    moments: COMMON_MOMENTS,
     recognises: (payload) => "timestamp" in payload && !("prompt_id" in payload || "tool_use_id" in payload),
     // Those of a project's .claude/settings.json.
     borrows: ["claude"],

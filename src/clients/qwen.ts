@@ -1,30 +1,19 @@
 // Qwen Code 0.24.4.
 import { fieldsOf, textOf } from "../base/fields.ts";
 import type { Client } from "./client.ts";
-import { hasPromptFlag, keepsTranscriptIn } from "./shared.ts";
+import { COMMON_MOMENTS, hasPromptFlag, keepsTranscriptIn, sessionIn } from "./shared.ts";
 
 export const qwen: Client = {
   name: "qwen",
   title: "Qwen Code",
   process: {
     program: /(^|\/)qwen$|\/qwen-code\/[^/]+\.js$/,
-    conversation(env) {
-      const session = env.get("QWEN_CODE_SESSION_ID");
-      return session ? { session, subagent: env.get("QWEN_CODE_AGENT_ID") || undefined } : undefined;
-    },
+    conversation: sessionIn("QWEN_CODE_SESSION_ID", "QWEN_CODE_AGENT_ID"),
     isHeadless: hasPromptFlag,
   },
   hooks: {
-    moments: {
-      PreToolUse: "before",
-      PostToolUse: "after",
-      PostToolUseFailure: "after",
-      // It comes after every batch of tools too, and so closes the calls that never ran.
-      UserPromptSubmit: "prompt",
-      Stop: "turn_end",
-      SubagentStop: "subagent_end",
-      SessionEnd: "session_end",
-    },
+    // `UserPromptSubmit` comes after every batch of tools too, and so closes the calls that never ran.
+    moments: COMMON_MOMENTS,
     recognises: (payload) =>
       ("prompt_id" in payload && "timestamp" in payload) || keepsTranscriptIn("/.qwen/", payload),
     shellTool: "run_shell_command",

@@ -1,11 +1,25 @@
 // What several clients have in common.
 import type { Environment } from "../base/environment.ts";
 import { type Fields, textOf } from "../base/fields.ts";
-import type { Conversation } from "./client.ts";
+import type { Conversation, Moment } from "./client.ts";
 
-/** Reads the session from one variable. */
-export function sessionIn(variable: string): (env: Environment) => Conversation | undefined {
-  return (env) => env.get(variable) ? { session: env.get(variable)! } : undefined;
+/** Claude Code's main events, which Copilot CLI and Qwen Code have taken over. */
+export const COMMON_MOMENTS: Record<string, Moment> = {
+  PreToolUse: "before",
+  PostToolUse: "after",
+  PostToolUseFailure: "after",
+  UserPromptSubmit: "prompt",
+  Stop: "turn_end",
+  SubagentStop: "subagent_end",
+  SessionEnd: "session_end",
+};
+
+/** Reads the session from one variable, and any subagent from another. */
+export function sessionIn(variable: string, subagentVariable?: string): (env: Environment) => Conversation | undefined {
+  return (env) => {
+    const session = env.get(variable);
+    return session ? { session, subagent: subagentVariable && env.get(subagentVariable) || undefined } : undefined;
+  };
 }
 
 export function hasPromptFlag(args: string[]): boolean {

@@ -40,7 +40,7 @@ async function parseFile({ dialect }: InstalledClient, file: string): Promise<un
 export function childLaunches(host: Host, client: ProcessId, isWanted: (words: string[]) => boolean): Launch[] {
   return host.pids().filter((pid) => host.process(pid)?.parent === client.pid).flatMap((pid) => {
     // npm rewrites its title to one string: "npm exec @playwright/mcp --headless".
-    const [title = "", ...args] = host.commandLine(pid).filter(Boolean);
+    const [title = "", ...args] = host.commandLine(pid);
     const words = args.length > 0 ? [title, ...args] : title.split(" ");
     return isWanted(words) ? [{ words, env: Object.fromEntries(host.environment(pid)) }] : [];
   });

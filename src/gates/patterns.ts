@@ -16,9 +16,10 @@ const LIMIT_MS = 2000;
 /** It is also sent to a worker as text, so it may use nothing from outside itself. */
 function search(source: string, flags: string, subjects: Subject[]): Match[] {
   const pattern = new RegExp(`^(?:${source})`, flags);
-  return subjects.flatMap(({ text, starts }, index) =>
-    starts.filter((start) => pattern.test(text.slice(start))).slice(0, 1).map((start): Match => [index, start])
-  );
+  return subjects.flatMap(({ text, starts }, index): Match[] => {
+    const start = starts.find((at) => pattern.test(text.slice(at)));
+    return start === undefined ? [] : [[index, start]];
+  });
 }
 
 /** Only a repeated group, or two repeats in one pattern, can go back over the same text again and again. */

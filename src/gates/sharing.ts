@@ -24,6 +24,11 @@ const OWN_BROWSER: Record<string, RegExp> = {
 const ATTACHES = /^(--?(extension|cdp|[\w-]*endpoint|browser-?url|auto-?connect|remote|config\b|port\b)|-[uw]\b)/i;
 const SETTING = /^(?:PLAYWRIGHT_MCP|BROWSER_USE)_(\w+)$/;
 
+/** Whether the server's process can be told from others. */
+export function hasKnownProgram(server: string): boolean {
+  return Object.hasOwn(OWN_BROWSER, server);
+}
+
 /** Whether these words start that server. */
 export function startsServer(server: string, words: string[]): boolean {
   return words.some((word) => OWN_BROWSER[server]?.test(word));

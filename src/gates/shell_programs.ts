@@ -3,6 +3,7 @@
 //
 // Any program may be a wrapper, so every word counts as a possible start, unless it follows one of the kinds of word
 // below. This reads the forms that agents write; it is no defence against a command that hides what it runs.
+import { baseName } from "../base/files.ts";
 import { parseShell, type Shell, type SimpleCommand } from "./shell_syntax.ts";
 
 /** One simple command. */
@@ -66,8 +67,7 @@ export function commandLines(script: string, isProgram: (name: string) => boolea
         own.forEach((value, name) => assigned.get(shell)!.set(name, isConditional && name === "DISPLAY" ? "" : value));
       }
       const inForce = frozen(own, variables);
-      const isProse = mayBeProse && starts.length > 1 &&
-        !isProgram(program!);
+      const isProse = mayBeProse && starts.length > 1 && !isProgram(program!);
       const isOutermost = depth === 0 && !shell.parent;
       lines.push({ text, starts: isProse ? starts.slice(0, 1) : starts, variables: inForce, isOutermost });
       for (const inner of scripts) readScript(inner.text, inForce, depth + 1, !inner.isCertain);
@@ -127,7 +127,7 @@ function readCommand({ words: written, input, inputFiles, feeder }: SimpleComman
       continue;
     }
     reading.program ??= word;
-    const name = word.slice(word.lastIndexOf("/") + 1);
+    const name = baseName(word);
     if (/\s/.test(name) || !(isFirst || PROGRAM_PATH.test(word))) continue;
     reading.starts.push(start + word.length - name.length);
     // `npx @playwright/cli`

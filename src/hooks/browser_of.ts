@@ -6,7 +6,7 @@ import { describeClient } from "../clients/mod.ts";
 import type { GatedCommand, GatedUse, GateMatch } from "../gates/find_gate.ts";
 import { childLaunches, configuredServers } from "../gates/launches.ts";
 import { foldServerName, serverOf } from "../gates/server_names.ts";
-import { type Browser, judgeSharing, serversBrowser, startsServer } from "../gates/sharing.ts";
+import { type Browser, hasKnownProgram, judgeSharing, serversBrowser, startsServer } from "../gates/sharing.ts";
 import type { TurnContext } from "../turns/context.ts";
 import type { HookEvent } from "./event.ts";
 
@@ -32,7 +32,9 @@ export async function browserOf(
   const name = serverOf({ ...client.hooks, pluginPrefix: undefined }, use, [...servers.keys()]);
   const entry = servers.get(name);
   const configured = use.launch ? { words: use.launch, env: entry?.env ?? {} } : entry;
-  const running = agent ? childLaunches(host, agent, (words) => startsServer(listed, words)) : [];
+  const running = agent && hasKnownProgram(listed)
+    ? childLaunches(host, agent, (words) => startsServer(listed, words))
+    : [];
   const subagent = client.hooks.hasServersPerSubagent ? event.subagent : undefined;
   const copy = [`${foldServerName(name ?? listed)}@${agent?.pid ?? event.session}`, subagent].filter(Boolean).join("/");
   return serversBrowser(listed, judgeSharing(configured, running), copy);

@@ -6,7 +6,7 @@ import { DEFAULT_CALL_LIMIT_MS } from "../config/config.ts";
 import type { GatedUse } from "../gates/find_gate.ts";
 import { type Claim, claimsOf, mergeClaims } from "../gates/sharing.ts";
 import type { ProcessId } from "../host/host.ts";
-import { sameProcess, withDescendants } from "../host/processes.ts";
+import { includesProcess, withDescendants } from "../host/processes.ts";
 import { recordEvent } from "../journal/journal.ts";
 import { bearsMark } from "../rules/command_mark.ts";
 import { isLease } from "../rules/leases.ts";
@@ -141,8 +141,8 @@ async function endUnlessRunning(
 
 function processesOf({ desk: { host }, caller }: TurnContext, { mark, after, processes }: Call): ProcessId[] {
   if (!mark) return [];
-  const isOwn = (id: ProcessId): boolean => caller.lineage.some((ancestor) => sameProcess(ancestor, id));
   return withDescendants(host, processes).filter((id) =>
-    Number(id.started) >= Number(after) && !isOwn(id) && bearsMark(host.commandLine(id.pid), mark)
+    Number(id.started) >= Number(after) && !includesProcess(caller.lineage, id) &&
+    bearsMark(host.commandLine(id.pid), mark)
   );
 }

@@ -1,4 +1,5 @@
 import type { Environment } from "../base/environment.ts";
+import { absolutePath } from "../base/files.ts";
 import { findProgram } from "../base/find_program.ts";
 import { ownCommand } from "../base/program.ts";
 import type { Host } from "./host.ts";
@@ -15,14 +16,14 @@ export function invokedCommands(host: Host, env: Environment): string[][] {
     .flatMap((name) =>
       name.includes("/") ? findProgram(name) ?? [] : folders.flatMap((at) => findProgram(name, at) ?? [])
     )
-    .map(absolute)
+    .map(tidied)
     .filter((path) => isSameFile(path, own[0]));
   return Array.from(new Set([...paths, own[0]]), (path) => [path]);
 }
 
 /** `..` stays, because after a link it does not lead back to the folder before it. */
-function absolute(path: string): string {
-  return (path.startsWith("/") ? path : `${Deno.cwd()}/${path}`).replace(/\/(\.?\/)+/g, "/");
+function tidied(path: string): string {
+  return absolutePath(path).replace(/\/(\.?\/)+/g, "/");
 }
 
 function isSameFile(a: string, b: string): boolean {

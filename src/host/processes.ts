@@ -12,6 +12,10 @@ export function sameProcess(a: ProcessId | undefined, b: ProcessId | undefined):
   return !!a && !!b && a.pid === b.pid && a.started === b.started && a.space === b.space;
 }
 
+export function includesProcess(ids: ProcessId[], id: ProcessId): boolean {
+  return ids.some((one) => sameProcess(one, id));
+}
+
 /** The process, then its parent, and so on up. */
 export function lineage(host: Host, pid: number): ProcessInfo[] {
   const chain: ProcessInfo[] = [];
@@ -24,7 +28,7 @@ export function lineage(host: Host, pid: number): ProcessInfo[] {
 /** The living ones among `roots`, and everything that they started. */
 export function withDescendants(host: Host, roots: ProcessId[]): ProcessId[] {
   const all = host.pids().flatMap((pid) => host.process(pid) ?? []);
-  const found = new Set(all.filter(({ id }) => roots.some((root) => sameProcess(root, id))));
+  const found = new Set(all.filter(({ id }) => includesProcess(roots, id)));
   for (const { id } of found) all.filter(({ parent }) => parent === id.pid).forEach((child) => found.add(child));
   return Array.from(found, ({ id }) => id);
 }

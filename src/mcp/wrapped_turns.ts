@@ -1,5 +1,6 @@
 // The turns that a wrapped server's calls take.
 import { HotdeskError } from "../base/errors.ts";
+import { baseName } from "../base/files.ts";
 import { toTheEnd } from "../base/operation.ts";
 import { oneLine, quote } from "../base/text.ts";
 import { type Config, DEFAULT_CALL_LIMIT_MS, DEFAULT_CONFIG, type Gate } from "../config/config.ts";
@@ -7,7 +8,7 @@ import { loadConfig } from "../config/load.ts";
 import { foldServerName } from "../gates/server_names.ts";
 import { type Claim, claimsOf, serversBrowser, sharingOf, startsServer } from "../gates/sharing.ts";
 import type { ProcessId } from "../host/host.ts";
-import { sameProcess } from "../host/processes.ts";
+import { includesProcess } from "../host/processes.ts";
 import { type AgentSession, type Caller, identifyCaller } from "../presence/caller.ts";
 import type { Call } from "../rules/lock.ts";
 import { extendCall } from "../rules/turns.ts";
@@ -97,29 +98,28 @@ export class WrappedTurns {
         hint: `Name one of ${Object.keys(gates).join(", ")}, or add it to config.json`,
       });
     }
-    const isNamed = (name: string): boolean =>
+    const isInCommand = (name: string): boolean =>
       startsServer(name, words) || words.some((word) => plainName(word) === plainName(name));
     const gate: Gate =
-      (gateName ? gates[gateName] : Object.values(gates).find(({ servers }) => servers.some(isNamed))) ??
+      (gateName ? gates[gateName] : Object.values(gates).find(({ servers }) => servers.some(isInCommand))) ??
         gates.desktop ?? DEFAULT_CONFIG.gates.desktop;
-    const server = gate.servers.find(isNamed) ??
-      (words.find((word) => /mcp/i.test(word)) ?? words[0]).split("/").at(-1)!;
+    const server = gate.servers.find(isInCommand) ??
+      baseName(words.find((word) => /mcp/i.test(word)) ?? words[0]);
+    if (!gate.bySharing) return { server, claims: claimsOf(gate) };
     const sharing = sharingOf({ words, env: Object.fromEntries(host.environment(host.pid)) });
-    const browser = gate.bySharing
-      ? serversBrowser(server, sharing, `${foldServerName(server)}@${host.pid}`)
-      : undefined;
+    const browser = serversBrowser(server, sharing, `${foldServerName(server)}@${host.pid}`);
     return { server, claims: claimsOf(gate, browser) };
   }
 }
 
 /** `@steipete/peekaboo-mcp@3` and `/opt/bin/mcp-server-peekaboo` are both `peekaboo`. */
 function plainName(word: string): string {
-  const name = foldServerName(word.split("/").at(-1)!.replace(/@.*|\.\w+$/, ""));
+  const name = foldServerName(baseName(word).replace(/@.*|\.\w+$/, ""));
   return name.split("-").filter((part) => part !== "mcp" && part !== "server").join("-");
 }
 
 function isHookFor({ tool, processes, owner }: Call, { lineage, session }: Caller, name: string): boolean {
-  const isFromClient = processes.some((id) => lineage.some((ancestor) => sameProcess(ancestor, id))) ||
+  const isFromClient = processes.some((id) => includesProcess(lineage, id)) ||
     owner.split("/")[0] === session;
   return isFromClient && !!tool && foldServerName(tool).endsWith(`-${foldServerName(name)}`);
 }

@@ -1,6 +1,6 @@
 // A client does not say which process a shell call is. But the call's script stays in the command line of the shell that
 // runs it, however that is quoted, so a few of its words tell it from a sibling subagent's.
-import { fileKey } from "../base/files.ts";
+import { baseName, fileKey } from "../base/files.ts";
 
 export interface CommandMark {
   /** The start of the gated command, which is somewhere in the shell's command line. */
@@ -18,7 +18,7 @@ interface Phrase {
 
 /** Without quoting or folders, which differ between a script and the process that it starts. */
 function wordsIn(text: string): string[] {
-  return text.replace(/['"\\]/g, "").split(/[\s;&|()<>`]+/).map((word) => word.split("/").at(-1)!).filter(Boolean);
+  return text.replace(/['"\\]/g, "").split(/[\s;&|()<>`]+/).map(baseName).filter(Boolean);
 }
 
 function phraseOf(command: string, maxLength: number): Phrase {

@@ -1,7 +1,7 @@
 // Rules 1, 2, 4, 5 and 6. Every rule is a function of a lock, a request, the time and who is alive; it changes only
 // what it is given, and lists in `world` what to journal and whom to wake.
 import type { ProcessId } from "../host/host.ts";
-import { sameProcess } from "../host/processes.ts";
+import { includesProcess } from "../host/processes.ts";
 import { bearsMark } from "./command_mark.ts";
 import {
   type Call,
@@ -71,7 +71,7 @@ export function request(lock: Lock, world: World, asking: Request, holdBack?: Ho
 function joins(turn: Turn, { within, token, lineage, commandLines = [] }: Request): boolean {
   return turn.calls.some((call) => {
     if (within.includes(call.id) || (call.kind === "run" && token === turn.token)) return true;
-    const depth = lineage.findIndex((ancestor) => call.processes.some((id) => sameProcess(ancestor, id)));
+    const depth = lineage.findIndex((ancestor) => includesProcess(call.processes, ancestor));
     if (depth < 0) return false;
     // A hook call has only its client's process, which is above every sibling subagent's commands as well.
     return call.kind === "run" || call.watched ||

@@ -1,5 +1,6 @@
 import type { Environment } from "../base/environment.ts";
 import { HotdeskError } from "../base/errors.ts";
+import { absolutePath } from "../base/files.ts";
 import { startHelper } from "../base/helper_process.ts";
 import { isDebugging, type Operation } from "../base/operation.ts";
 import { ownCommand } from "../base/program.ts";
@@ -46,7 +47,7 @@ function expand(path: string, env: Environment): string {
       hint: "Set HOME, or set HOTDESK_HOME to a full path",
     });
   }
-  return path.startsWith("/") ? path : `${Deno.cwd()}/${path}`;
+  return absolutePath(path);
 }
 
 /** Of the path, or else of the nearest folder above it that exists. */

@@ -3,7 +3,7 @@ import { fileKey } from "../base/files.ts";
 import { dropped, toTheEnd } from "../base/operation.ts";
 import type { Claim } from "../gates/sharing.ts";
 import { isLease } from "../rules/leases.ts";
-import { type Call, type Identity, type Lock, type Request, sameOwner, type World } from "../rules/lock.ts";
+import { type Call, type Lock, type Request, sameOwner, type World } from "../rules/lock.ts";
 import { closeCalls, extendCall, release, renameOwner, yieldIfIdle } from "../rules/turns.ts";
 import { unknownOwner } from "../store/holder_file.ts";
 import { listResources, peekLock, updateLock, type View } from "../store/store.ts";
@@ -22,18 +22,13 @@ export async function openToolCall(
   claims: Claim[],
   { reason, waitMs, ...call }: ToolCall,
 ): Promise<void> {
-  const { desk, caller } = context;
+  const { desk } = context;
   const deadline = desk.host.now() + waitMs;
-  const holderOf = ({ resource }: Claim): Identity | undefined => peekLock(desk, resource).lock.turn;
-  const isHeld = (claim: Claim): boolean => sameOwner(holderOf(claim) ?? { owner: "" }, caller);
   const begun: Claim[] = [];
   try {
     for (const [at, claim] of claims.entries()) {
       const later = claims.slice(at + 1);
-      const isNew = later.length > 0 && !isHeld(claim);
-      for (const { resource } of isNew && holderOf(claim) ? later.filter(isHeld) : []) {
-        await windDown(context, resource, (lock, world) => yieldIfIdle(lock, world, caller));
-      }
+      const isNew = later.length > 0 && await makeWayFor(context, claim, later);
       const leftMs = Math.max(0, deadline - desk.host.now());
       // An earlier turn must not lapse while a later one is waited for.
       const limit = call.limit + (later.length > 0 ? leftMs : 0);
@@ -47,6 +42,24 @@ export async function openToolCall(
     if (claims.length > 1) await undo(toTheEnd(context), call.id, begun).catch(dropped(context, "closing the call"));
     throw error;
   }
+}
+
+/**
+ * Before a wait for another's turn, lets go of the idle ones among `later`, which that owner may be waiting for. Returns
+ * whether the claim would begin a turn, rather than go on with one.
+ */
+async function makeWayFor(context: TurnContext, claim: Claim, later: Claim[]): Promise<boolean> {
+  const { desk, caller } = context;
+  const { turn } = peekLock(desk, claim.resource).lock;
+  if (!turn) return true;
+  if (sameOwner(turn, caller)) return false;
+  for (const { resource } of later) {
+    const held = peekLock(desk, resource).lock.turn;
+    if (held && sameOwner(held, caller)) {
+      await windDown(context, resource, (lock, world) => yieldIfIdle(lock, world, caller));
+    }
+  }
+  return true;
 }
 
 async function undo(context: TurnContext, id: string, begun: Claim[]): Promise<void> {

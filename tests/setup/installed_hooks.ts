@@ -32,14 +32,13 @@ export function matchingHandlers({ hooks }, event, tool) {
 }
 
 /** Runs them as a client would, and returns how each ended. */
-export function fire(desk, settings, event, { tool, input = {}, shell = "/bin/sh", env, fields } = {}) {
+export function fire(desk, settings, event, { tool, input = {}, shell = "/bin/sh", env } = {}) {
   const stdin = JSON.stringify({
     session_id: "s1",
     hook_event_name: event,
     cwd: desk.folder,
     transcript_path: `${desk.folder}/transcript`,
     ...tool && { tool_name: tool, tool_input: input, tool_use_id: "call1" },
-    ...fields,
   });
   const run = ({ command }) => desk.spawn([shell, "-c", command], { stdin, env }).done;
   return Promise.all(matchingHandlers(settings, event, tool).map(run));

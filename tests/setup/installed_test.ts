@@ -1,4 +1,4 @@
-// The entries that `setup` writes, run as their clients would, in the places where they used to fail.
+// The entries that `setup` writes, run as their clients would run them.
 import assert from "node:assert/strict";
 import { listFolder } from "../../src/base/files.ts";
 import { shellQuote } from "../../src/base/text.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { HotdeskError } from "../../base/errors.ts";
+import { baseName } from "../../base/files.ts";
 import { about } from "../../base/schema.ts";
 import type { HookEntries } from "../../clients/client.ts";
 import { describeClient, type InstalledClient, SETUP_NAMES } from "../../clients/mod.ts";
@@ -68,7 +69,7 @@ export const setup = defineCommand({
     const lines = clients.flatMap(({ client, changes }) => {
       if (changes.length === 0) return [`${client}: ${removed ? "nothing to remove" : "already set up"}`];
       return changes.map(({ path, parts, backup }) => {
-        const note = backup && !dryRun ? ` (backup: ${backup.split("/").at(-1)})` : "";
+        const note = backup && !dryRun ? ` (backup: ${baseName(backup)})` : "";
         return `${client}: ${verb} ${parts.join(" and ")} ${removed ? "from" : "to"} ${path}${note}`;
       });
     });

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { HotdeskError } from "../../base/errors.ts";
+import { baseName } from "../../base/files.ts";
 import { about } from "../../base/schema.ts";
 import { withCall } from "../../turns/call.ts";
 import { holdCommand } from "../../turns/held_command.ts";
@@ -18,7 +19,7 @@ export const run = defineCommand({
   rest: "command",
   reach: "foreground",
   ownsStdout: () => true,
-  async run({ resource, wait, command, reason = command[0].split("/").at(-1) }, context) {
+  async run({ resource, wait, command, reason = baseName(command[0]) }, context) {
     // A launch does not queue, so it would start without becoming the holder, and so would the next.
     if (/^(instance|operator):/.test(resource)) {
       throw new HotdeskError("usage", "--resource: names that start with instance: or operator: are reserved", {
