@@ -7,6 +7,7 @@ import { type Job, type Outcome, runJobs } from "./jobs.ts";
 const JOBS_PER_CORE = { quick: 4, full: 1.5 };
 /** These go first, so that the run does not end with one of them alone. */
 const LONGEST = /browser|batch|native|person|contract|chaos|loading|crowd|simulation/;
+const MAX_ERROR_LENGTH = 1500;
 
 function testFiles(path: string): string[] {
   if (!Deno.statSync(path).isDirectory) return [path];
@@ -59,6 +60,10 @@ const outcomes = await withScratch((scratch) => {
 });
 
 const total = (kind: "passed" | "failed"): number => outcomes.reduce((sum, outcome) => sum + count(outcome)[kind], 0);
-const failures = outcomes.filter((outcome) => count(outcome).failed).map(({ job }) => `FAILED: ${job.title}\n`);
+// A long log is read from its end, so the errors are said again there.
+const failures = outcomes.filter((outcome) => count(outcome).failed).map(({ job, output }) => {
+  const errors = / ERRORS \n\n([^]*)\n FAILURES /.exec(stripVTControlCharacters(output))?.[1] ?? "";
+  return `${errors.slice(0, MAX_ERROR_LENGTH)}\nFAILED: ${job.title}\n`;
+});
 console.log(`\n${failures.join("")}${total("passed")} passed, ${total("failed")} failed`);
 Deno.exit(+(total("failed") > 0));

@@ -102,6 +102,11 @@ Deno.test("a person who types loses no key to Chromium's windows", ON_DESKTOP, a
   await step("a person who types in a window of the same browser loses none either", async () => {
     await desktop.activate(window);
     await desktop.xdotool("key", "ctrl+l");
+    // The page is offered the shortcut first, and gets whatever is typed until it has passed that on.
+    await until("the address bar to take the focus", async () => {
+      const { elements } = await ok("discover", "--window", window, "--filter", "Address and search bar");
+      return elements[0].states.includes("focused");
+    });
     await desktop.type(`${site.url("/plain?person")}\n`);
     await until("the person's page", async () => (await scene.listed(window)).url?.endsWith("?person"));
     const read = () => latest(site.received("/plain?person"), "Name") ?? "";

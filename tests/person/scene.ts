@@ -3,6 +3,11 @@ import { until } from "../support/hotdesk.ts";
 import { startTyping } from "../support/typist.ts";
 import { openScene } from "../windows/scene.ts";
 
+function isSubsequence(part, whole) {
+  let from = 0;
+  return [...part].every((key) => (from = whole.indexOf(key, from) + 1) > 0);
+}
+
 /** `openScene` with the default wait for quiet, and with ways to count what the person loses. */
 export async function personScene(pages, config) {
   const scene = await openScene(pages, { humanQuiet: "2s", ...config });
@@ -37,7 +42,7 @@ export async function personScene(pages, config) {
         await typist.stop();
       }
       const arrived = await received();
-      assert.match(typist.typed, new RegExp([...arrived].join(".*")), "the keys arrived in order, and no others did");
+      assert.ok(isSubsequence(arrived, typist.typed), `keys changed order, or others came: ${arrived}`);
       return typist.typed.length - arrived.length;
     },
   });
