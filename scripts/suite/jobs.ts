@@ -7,6 +7,8 @@ export interface Job {
   env?: Record<string, string>;
   /** What must have ended first. */
   after?: Job;
+  /** It keeps a core busy, as a browser does. */
+  isHeavy?: boolean;
 }
 
 export interface Outcome {
@@ -15,17 +17,22 @@ export interface Outcome {
   output: string;
 }
 
-/** Starts the jobs in order, `width` at a time. A job that comes after another must be listed after it. */
+/**
+ * Starts the jobs in order, `width` at a time, with no more heavy ones among them than there are cores.
+ * A job that comes after another must be listed after it.
+ */
 export async function runJobs(jobs: Job[], width: number): Promise<Outcome[]> {
   const waiting = [...jobs];
   const started = new Map<Job | undefined, Promise<Outcome>>();
-  async function work(): Promise<void> {
-    for (let job; (job = waiting.shift());) {
+  async function work(lane: number): Promise<void> {
+    const fits = ({ isHeavy }: Job): boolean => !isHeavy || lane < navigator.hardwareConcurrency;
+    for (let job; (job = waiting.find(fits));) {
+      waiting.splice(waiting.indexOf(job), 1);
       started.set(job, run(job, started.get(job.after)));
       await started.get(job);
     }
   }
-  await Promise.all(Array.from({ length: width }, work));
+  await Promise.all(Array.from({ length: width }, (_, lane) => work(lane)));
   return await Promise.all(started.values());
 }
 

@@ -5,8 +5,10 @@ import { type Job, type Outcome, runJobs } from "./jobs.ts";
 
 /** Most tests wait for something most of the time, but a browser needs a core's worth now and then. */
 const JOBS_PER_CORE = { quick: 4, full: 1.5 };
-/** These go first, so that the run does not end with one of them alone. */
-const LONGEST = /browser|batch|native|person|contract|chaos|loading|crowd|simulation/;
+/** These keep a core busy for long. They go first, so that the run does not end with one of them alone. */
+const HEAVY = /\/(web|person|contract|chaos|demo|simulation)\/|\/(browser|batch|native|loading|chromium|firefox)_test/;
+/** Twenty browser windows at once need the whole machine. */
+const ALONE = /crowd_test/;
 const MAX_ERROR_LENGTH = 1500;
 
 function testFiles(path: string): string[] {
@@ -14,14 +16,14 @@ function testFiles(path: string): string[] {
   return Array.from(Deno.readDirSync(path))
     .filter(({ name, isDirectory }) => isDirectory || name.endsWith("_test.ts"))
     .flatMap(({ name }) => testFiles(`${path}/${name}`))
-    .sort((a, b) => +LONGEST.test(b) - +LONGEST.test(a) || a.localeCompare(b));
+    .sort((a, b) => +HEAVY.test(b) - +HEAVY.test(a) || a.localeCompare(b));
 }
 
 const deno = (...args: string[]): Job => ({ title: `deno ${args.join(" ")}`, args });
 
 /** Each file has a process of its own, since the tests of one share signals, timers and native libraries. */
 function test(file: string, settings: Partial<Job>): Job {
-  return { title: file, args: ["test", "--allow-all", "--no-check", file], ...settings };
+  return { title: file, args: ["test", "--allow-all", "--no-check", file], isHeavy: HEAVY.test(file), ...settings };
 }
 
 /** Tests start the program thousands of times, so even a quick run uses the bundle: it starts in a third of the time. */
@@ -53,10 +55,12 @@ const { values: { quick = false }, positionals } = parseArgs({
 for (const signal of ["SIGINT", "SIGHUP"] as const) Deno.addSignalListener(signal, () => Deno.exit(1));
 const env: Record<string, string> = quick ? { HOTDESK_TEST_QUICK: "1" } : {};
 if (positionals.length === 0) Deno.chdir(ROOT);
-const outcomes = await withScratch((scratch) => {
+const outcomes = await withScratch(async (scratch) => {
   const named = positionals.flatMap(testFiles).map((file) => test(file, { env }));
   const width = Math.ceil(navigator.hardwareConcurrency * JOBS_PER_CORE[quick ? "quick" : "full"]);
-  return runJobs(positionals.length > 0 ? named : wholeSuite(scratch, quick, env), width);
+  const jobs = positionals.length > 0 ? named : wholeSuite(scratch, quick, env);
+  const [together, alone] = [false, true].map((is) => jobs.filter(({ title }) => ALONE.test(title) === is));
+  return [...await runJobs(together, width), ...await runJobs(alone, 1)];
 });
 
 const total = (kind: "passed" | "failed"): number => outcomes.reduce((sum, outcome) => sum + count(outcome)[kind], 0);

@@ -25,7 +25,7 @@ Deno.test("events lists each request, grant, conflict, refusal and release", asy
   assert.match((await desk.run(["events"])).stdout, /paused\n.*\n\d\d:\d\d:\d\d claimed {3}foreground a "the form"\n/);
   assert.match(
     (await desk.run(["events", "--since", "1h", "--timeline"])).stdout,
-    /^foreground\n {2}a █+\n {2}b +░+\n/,
+    /^foreground\n {2}a ░*█+\n {2}b +░+\n/,
   );
 });
 

@@ -21,7 +21,9 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
   const plan = (at) => PLANS[at % PLANS.length];
 
   const windows = await Promise.all(
-    AGENTS.map(async (agent) => (await scene.ok("window", "open", site.url(page(agent)), "--owner", agent)).window),
+    AGENTS.map(async (agent) =>
+      (await scene.ok("window", "open", site.url(page(agent)), "--owner", agent, "--wait", "10m")).window
+    ),
   );
   await scene.personIsBack();
   const listed = (await scene.ok("windows")).windows;
