@@ -85,10 +85,10 @@ export class AxSession implements Disposable {
     return { status: statusOf(code), value };
   }
 
-  /** The topmost element of any app at this place on the screen. */
-  async elementAt(x: number, y: number): Promise<AxElement | undefined> {
+  /** The topmost element at this place on the screen, of one app or of any. */
+  async elementAt(x: number, y: number, app: AxElement = this.systemWide): Promise<AxElement | undefined> {
     const out = new BigUint64Array(1);
-    const code = await this.#ax.AXUIElementCopyElementAtPosition(this.#ref(this.systemWide), x, y, out);
+    const code = await this.#ax.AXUIElementCopyElementAtPosition(this.#ref(app), x, y, out);
     return elementsIn(this.#decode(this.#scope.ownResult(code, out)))[0];
   }
 
@@ -115,6 +115,22 @@ export class AxSession implements Disposable {
     const code = await this.#ax.AXUIElementSetAttributeValue(this.#ref(element), key, encoded);
     // Only for a write is this a refusal: a press that ran can give it too.
     return code === C.kAXErrorAttributeUnsupported ? "unsupported" : statusOf(code);
+  }
+
+  /** Puts a field's caret after this many UTF-16 units, with nothing selected. */
+  async setCaret(field: AxElement, offset: number): Promise<AxStatus> {
+    const range = this.#scope.ownNew(
+      this.#ax.AXValueCreate(C.kAXValueTypeCFRange, BigInt64Array.of(BigInt(offset), 0n)),
+    );
+    const key = this.#scope.encode("AXSelectedTextRange");
+    return statusOf(await this.#ax.AXUIElementSetAttributeValue(this.#ref(field), key, range));
+  }
+
+  async offers(element: AxElement, action: string): Promise<AxReply<boolean>> {
+    const out = new BigUint64Array(1);
+    const code = await this.#ax.AXUIElementCopyActionNames(this.#ref(element), out);
+    const names = this.#scope.items(this.#scope.ownResult(code, out));
+    return { status: statusOf(code), value: names.some((name) => this.#scope.string(name) === action) };
   }
 
   async perform(element: AxElement, action: string): Promise<AxStatus> {

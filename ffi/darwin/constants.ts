@@ -26,6 +26,7 @@ export const kAXErrorCannotComplete = -25204;
 export const kAXErrorInvalidUIElement = -25202;
 export const kAXErrorSuccess = 0;
 export const kAXMenuItemModifierShift = 1;
+export const kAXValueTypeCFRange = 4;
 export const kAXValueTypeCGPoint = 1;
 export const kAXValueTypeCGSize = 2;
 
@@ -56,11 +57,14 @@ export const kCGEventLeftMouseUp = 2;
 export const kCGEventMouseMoved = 5;
 export const kCGEventOtherMouseDown = 25;
 export const kCGEventRightMouseDown = 3;
+export const kCGEventRightMouseUp = 4;
 export const kCGEventScrollWheel = 22;
 export const kCGEventSourceStateHIDSystemState = 1;
 export const kCGHIDEventTap = 0;
 export const kCGMouseButtonLeft = 0;
+export const kCGMouseButtonRight = 1;
 export const kCGMouseEventClickState = 1;
+export const kCGScrollEventUnitPixel = 0;
 
 // Keyboard layouts
 export const cmdKey = 256;

@@ -11,12 +11,7 @@ export interface KeyEvent {
   text?: string;
 }
 
-const MOUSE_EVENTS = {
-  move: C.kCGEventMouseMoved,
-  down: C.kCGEventLeftMouseDown,
-  drag: C.kCGEventLeftMouseDragged,
-  up: C.kCGEventLeftMouseUp,
-};
+const RIGHT_BUTTON_EVENTS = [C.kCGEventRightMouseDown, C.kCGEventRightMouseUp];
 
 export function pointerLocation(libraries: Libraries): { x: number; y: number } {
   using scope = new Scope(libraries);
@@ -39,12 +34,23 @@ export function isKeyDown(libraries: Libraries, keycode: number): boolean {
   return libraries.open("CoreGraphics").CGEventSourceKeyState(C.kCGEventSourceStateHIDSystemState, keycode) !== 0;
 }
 
-export function postMouse(libraries: Libraries, kind: keyof typeof MOUSE_EVENTS, at: { x: number; y: number }): void {
+/** `clicks` is 2 for the second click of a double one: apps go by that, and not by the time between them. */
+export function postMouse(libraries: Libraries, type: number, at: { x: number; y: number }, clicks: number = 1): void {
   using scope = new Scope(libraries);
   const cg = libraries.open("CoreGraphics");
   const [source, point] = [eventSource(libraries, scope), Float64Array.of(at.x, at.y)];
-  const event = scope.ownNew(cg.CGEventCreateMouseEvent(source, MOUSE_EVENTS[kind], point, C.kCGMouseButtonLeft));
-  if (kind !== "move") cg.CGEventSetIntegerValueField(event, C.kCGMouseEventClickState, 1n);
+  const button = RIGHT_BUTTON_EVENTS.includes(type) ? C.kCGMouseButtonRight : C.kCGMouseButtonLeft;
+  const event = scope.ownNew(cg.CGEventCreateMouseEvent(source, type, point, button));
+  if (type !== C.kCGEventMouseMoved) cg.CGEventSetIntegerValueField(event, C.kCGMouseEventClickState, BigInt(clicks));
+  post(libraries, event, 0);
+}
+
+/** Scrolls where the pointer is, by this many pixels towards the top and the left. */
+export function postWheel(libraries: Libraries, { up, left }: { up: number; left: number }): void {
+  using scope = new Scope(libraries);
+  const cg = libraries.open("CoreGraphics");
+  const source = eventSource(libraries, scope);
+  const event = scope.ownNew(cg.CGEventCreateScrollWheelEvent2(source, C.kCGScrollEventUnitPixel, 2, up, left, 0));
   post(libraries, event, 0);
 }
 

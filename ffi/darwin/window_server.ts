@@ -48,6 +48,16 @@ export function mayRecordScreen(libraries: Libraries): boolean {
   return libraries.open("CoreGraphics").CGPreflightScreenCaptureAccess() !== 0;
 }
 
+/** Pixels to a point on the display at this place, or else on the main one: 2 on Retina. */
+export function displayScale(libraries: Libraries, { x, y }: { x: number; y: number }): number {
+  using scope = new Scope(libraries);
+  const cg = libraries.open("CoreGraphics");
+  const [display, count] = [new Uint32Array(1), new Uint32Array(1)];
+  const isFound = cg.CGGetDisplaysWithPoint(Float64Array.of(x, y), 1, display, count) === 0 && count[0] > 0;
+  const mode = scope.own(cg.CGDisplayCopyDisplayMode(isFound ? display[0] : cg.CGMainDisplayID()));
+  return mode && Number(cg.CGDisplayModeGetPixelWidth(mode)) / Number(cg.CGDisplayModeGetWidth(mode)) || 1;
+}
+
 /** Only the on-screen list is ordered, front to back. */
 export function surfaces(libraries: Libraries, which: "onScreen" | "all"): Surface[] {
   using scope = new Scope(libraries);

@@ -1,4 +1,4 @@
-import type { Rect } from "./input.ts";
+import type { Direction, Gesture, KeyCombo, Point, Rect } from "./input.ts";
 import type { Window } from "./screen.ts";
 
 export interface Tab {
@@ -27,7 +27,11 @@ export type Role =
   | "spinbutton"
   | "tab"
   | "menuitem"
-  | "treeitem";
+  | "treeitem"
+  /** It takes a click or the focus, but has none of the roles above. */
+  | "clickable"
+  /** Part of the outline that is no control. It is never listed, and its name is all the text in it. */
+  | "text";
 
 export type ElementState = "disabled" | "checked" | "selected" | "expanded" | "focused" | "readonly" | "required";
 
@@ -37,12 +41,28 @@ export interface Locator {
   key: string;
   /** Whatever speeds up the search, such as a child path. It may change between listings. */
   hint?: string;
+  /** The node is wanted as text, whatever else it is. Any node of an outline can be found again this way. */
+  isText?: boolean;
+}
+
+/** What decides how text can be put into a page's field. */
+export interface FieldTraits {
+  /**
+   * `rich` is a rich text editor, and `code` one that is known to indent. A `drawn` one draws its own text, and takes keys in a tiny field at its caret,
+   * which shows little or none of that text. A `terminal` passes keys on to a program, and keeps none.
+   */
+  kind: "line" | "lines" | "rich" | "code" | "drawn" | "terminal";
+  maxLength?: number;
+  /** Where a `drawn` one is, which moves with each key. */
+  caret?: Point;
 }
 
 export interface Element {
   locator: Locator;
   role: Role;
   name: string;
+  /** It has no name of its own, so `name` is what `nameOrFallback` found, or empty. */
+  isNameless?: boolean;
   /** Never set for a password. */
   value?: string;
   /** How many bullets a password shows, where the app draws one for each character. It is in no output. */
@@ -50,6 +70,8 @@ export interface Element {
   states: ElementState[];
   /** True for a browser's own controls, as opposed to the page's. */
   chrome: boolean;
+  /** From `inspect` and `focused` only, where the driver knows. It is in no output. */
+  field?: FieldTraits;
 }
 
 export interface Target {
@@ -61,7 +83,25 @@ export interface ElementQuery {
   limit: number;
   /** Applied before the limit. */
   matches?: (element: Element) => boolean;
+  /** Also list the role `clickable`, which takes a look at far more nodes. */
+  clickables?: boolean;
+  /** Keys that are not wanted, which need not be read. */
+  except?: ReadonlySet<string>;
 }
+
+/** A node of the visible page, or of a native window. Its key is the one that it has as an element. A box that the driver has added has its parent's. */
+export interface OutlineNode {
+  locator: Locator;
+  /** Its parent's index in the outline; -1 at the top. */
+  parent: number;
+  /** The visible text that it holds itself, apart from its children's. Never a password. */
+  text?: string;
+  /** A row of a table, or an item of a list. */
+  isItem?: boolean;
+}
+
+/** Why a tree may not show what the app does: it is still being built, or the app has stopped updating it. */
+export type Staleness = "loading" | "frozen";
 
 export interface ElementList {
   elements: Element[];
@@ -93,17 +133,37 @@ export interface BrowserWindow {
   showsDialog(): Promise<boolean>;
   /** Call it before an action. The result says whether a server has been asked for a page, and has yet to answer. */
   watchRequests(): Promise<() => Promise<boolean>>;
+  /** For a tab that a drop has opened. */
+  closeShownTab?(): Promise<void>;
+  /** The name of the file whose download the window announced last, where the browser tells. */
+  lastDownload?(): Promise<string | undefined>;
 }
+
+export type HistoryStep = "back" | "forward" | "reload";
 
 export type Action =
   /** The element's default action, once. */
   | { do: "press"; locator: Locator }
-  /** Replaces the contents, so that the page's own handlers see it. */
-  | { do: "type"; locator: Locator; text: string }
+  /** Replaces the contents, or adds to their end, so that the page's own handlers see it. */
+  | { do: "type"; locator: Locator; text: string; append?: boolean }
+  /** Picks one of the element's own options. It throws `unsupported` when the element has none. */
   | { do: "select"; locator: Locator; option: string }
+  /** Brings the element into view. */
   | { do: "scroll"; locator: Locator }
+  /** Scrolls the box that the element is in, or else the page, by a screenful or to its end. */
+  | { do: "page"; direction: Direction; locator?: Locator }
+  /** Pointer events for this window alone. It needs `takesEvents`. */
+  | { do: "point"; gesture: Gesture; at: Point }
+  /** Keys for this window alone, after giving the element the page's focus. It needs `takesEvents`. */
+  | { do: "keys"; keys: KeyCombo[]; locator?: Locator }
+  /** Drops text at the end of a field, or files on any element. The window takes the focus, so the caller holds a turn. */
+  | { do: "drop"; locator: Locator; data: { text: string } | { files: string[] } }
+  /** Takes the page's focus away, which commits a field. Where the driver gave it none, it does nothing. */
+  | { do: "leave" }
   /** The caller has checked the scheme. */
   | { do: "navigate"; url: string }
+  /** It throws `element_disabled` when there is no such page. */
+  | { do: "history"; step: HistoryStep }
   /** Like the window's close button: the app may ask first. */
   | { do: "close" };
 
@@ -117,6 +177,8 @@ export interface Sent {
   option?: { label: string; locator?: Locator };
   /** The page that was shown as a navigation began. */
   leaving?: Page;
+  /** Something in what was scrolled, and where it was before. */
+  landmark?: { locator: Locator; bounds: Rect };
   /** Undoes what was needed only for the sending. Await it once the effect has been looked for. */
   finish?(): Promise<void>;
 }
@@ -145,7 +207,7 @@ export interface Check {
 
 /**
  * What is inside windows. A driver reports facts and sends actions: leases, numbers and effects are decided above it.
- * Only `openWindow` may move the focus; an action with no such route throws `needs_foreground`.
+ * Only `openWindow` and a drop may move the focus; an action with no such route throws `needs_foreground`.
  * Failures are `HotdeskError`s. Each call has a deadline, and a slow app stalls neither the event loop nor other apps.
  */
 export interface Content {
@@ -158,13 +220,29 @@ export interface Content {
 
   /** The interactive elements of the visible tab and its frames, in document order, then the browser's own. */
   elements(window: Window, query: ElementQuery): Promise<ElementList>;
+  /** The keys of all that `elements` could list from the page or the native window, and maybe more, at little cost. */
+  keys(window: Window): Promise<Set<string>>;
+  /** Every node of the page or the native window, in document order. */
+  outline(window: Window): Promise<OutlineNode[]>;
+  /** The key of the topmost modal dialog that the page itself has drawn. */
+  modal(window: Window): Promise<string | undefined>;
+  /** Undefined when the tree is current. It throws `window_unreachable` for a page that has crashed. */
+  staleness(window: Window): Promise<Staleness | undefined>;
+  /** What has the page's focus, as an element of any role. Undefined when nothing has, or the driver cannot tell. */
+  focused(window: Window): Promise<Element | undefined>;
   /** The element as it is now; undefined when it is gone or its page was left. */
   inspect(target: Target): Promise<Element | undefined>;
   /** Where the element is on the screen. */
   bounds(target: Target): Promise<Rect>;
   isInView(target: Target): Promise<boolean>;
-  /** The visible tab's text, or a native window's, without password values. */
-  text(window: Window): Promise<string>;
+  /** Whether the app would give a click at this point of the screen to the element. Undefined when it cannot tell. */
+  isHitAt(target: Target, point: Point): Promise<boolean | undefined>;
+  /** The part of the screen that `screenshot` shows, and how many of its pixels there are to one of the screen's units. */
+  area(window: Window): Promise<Rect & { scale: number }>;
+  /** Whether the window takes keys and pointer events of its own, in the background, as it is now. */
+  takesEvents(window: Window): Promise<boolean>;
+  /** The text of the visible tab, of a native window or of one element in it, without password values. */
+  text(window: Window, locator?: Locator): Promise<string>;
   /** A PNG of the window, covered or not. */
   screenshot(window: Window): Promise<Uint8Array>;
   /** The window's raw tree without field values, as a scene for the macOS stand-in. */

@@ -99,8 +99,12 @@ export interface Screen {
   showWorkspace?(workspace: number): Promise<void>;
   /** `onHold` is called when a key has been stopped. */
   holdKeys?(onHold: () => void): Promise<KeyHold>;
-  /** Closes the menu if it has taken the keyboard from the front window, and says whether it had. */
+  /** Closes the menu if it has taken the keyboard or the pointer from the front window, and says whether it had. */
   dismissMenu?(id: WindowId): Promise<boolean>;
+  /** Puts a tooltip or a list of suggestions behind all windows. */
+  lowerMenu?(id: WindowId): Promise<void>;
+  /** Background actions may leave a window believing that it has the focus. This tells it that it has not. */
+  stopPretending?(window: AppWindow): Promise<void>;
   /** Makes a browser take this window for the one that was used last, without moving the focus. */
   markLastUsed?(window: AppWindow): Promise<void>;
 

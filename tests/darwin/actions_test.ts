@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import abi from "./abi.json" with { type: "json" };
 import { addElectronApp, addPage } from "./scenes.ts";
-import { macTest, targetIn } from "./stand_in/mac.ts";
-import { button, field, node, text } from "./stand_in/scene.ts";
+import { macTest, targetIn, windowOf } from "./stand_in/mac.ts";
+import { button, field, group, node, text } from "./stand_in/scene.ts";
 
 const addNative = (scene, children) => scene.addWindow(scene.addApp("Editor"), "", children);
 const actionsOn = (scene, target) => scene.actions.filter((sent) => sent.target === target).map(({ action }) => action);
@@ -124,14 +124,17 @@ macTest("a list box whose options are menu items lists each once, and can be pic
   ]);
 });
 
-macTest("select picks from a list box or a combo box, and says which options there are", async ({ scene, desktop }) => {
+macTest("select picks from a list box or a native combo box, and names the options", async ({ scene, desktop }) => {
   const options = Array.from({ length: 25 }, (_, i) => text(`Size ${i}`));
   options[1].AXEnabled = false;
   const city = node("AXComboBox", { AXTitle: "City" });
-  const window = addPage(scene, "Safari", [node("AXList", { AXTitle: "Sizes", isFocusable: true }, options), city]);
+  const window = addPage(scene, "Safari", [node("AXList", { AXTitle: "Sizes", isFocusable: true }, options)]);
   const select = (name, option) => act(desktop, "select", window, name, option);
   assert.deepEqual([await select("Sizes", " size  24"), options[24].AXSelected], ["confirmed", true]);
-  assert.deepEqual([await select("City", "Oslo"), city.AXValue], ["confirmed", "Oslo"]);
+  assert.deepEqual([await act(desktop, "select", addNative(scene, [city]), "City", "Oslo"), city.AXValue], [
+    "confirmed",
+    "Oslo",
+  ]);
   await assert.rejects(select("Sizes", "Size 1"), { code: "element_disabled" });
   await assert.rejects(select("Sizes", "Huge"), { code: "no_such_element", hint: /"Size 0", .*"Size 19", …$/ });
 });
@@ -205,4 +208,121 @@ macTest("an element or a window that the app fails to describe is not taken for 
   window.AXCloseButton.onPress = () => window.app.refusesWith = refusesWith;
   assert.equal(await desktop.closeWindow(save.window), "unverified");
   await assert.rejects(desktop.inspect(save), { code: "app_unresponsive" });
+});
+
+async function send(desktop, window, name, action) {
+  const target = await targetIn(desktop, window, name);
+  return await desktop.send(target.window, { ...action, locator: target.locator });
+}
+
+async function pressText(desktop, window, wanted) {
+  const { locator } = (await desktop.outline(windowOf(window))).find(({ text }) => text === wanted);
+  await desktop.press({ window: windowOf(window), locator: { ...locator, isText: true } });
+}
+
+macTest(
+  "a drop-down that the page draws has no options to select, and opens at a press",
+  async ({ scene, desktop }) => {
+    const window = addPage(scene, "Google Chrome", [
+      node("AXComboBox", { AXTitle: "Plain", AXValue: "Oslo", onPress() {} }),
+      node("AXComboBox", { AXTitle: "Editable", AXValue: "" }),
+      node("AXPopUpButton", { AXTitle: "Button", AXHasPopup: true }),
+    ]);
+    const sent = [];
+    for (const name of ["Plain", "Editable", "Button"]) {
+      await assert.rejects(send(desktop, window, name, { do: "select", option: "Rome" }), { code: "unsupported" });
+      await send(desktop, window, name, { do: "press" });
+      sent.push(actionsOn(scene, window.find(name)));
+    }
+    assert.deepEqual(sent, [["AXPress"], ["AXFocused"], ["AXPress"]]);
+  },
+);
+
+macTest("a press on text goes to the nearest thing around it that takes one", async ({ scene, desktop }) => {
+  const card = node("AXGroup", { onPress() {} }, [group(text("Open"))]);
+  const window = addPage(scene, "Safari", [
+    node("AXGroup", { onPress() {} }, [card]),
+    group(text("Prose")),
+    node("AXLink", { AXEnabled: false }, [text("Off")]),
+  ], { onPress() {} });
+  await assert.rejects(pressText(desktop, window, "Prose"), { code: "needs_foreground" });
+  await assert.rejects(pressText(desktop, window, "Off"), { code: "element_disabled" });
+  await pressText(desktop, window, "Open");
+  assert.deepEqual(scene.actions, [{ action: "AXPress", target: card }]);
+});
+
+macTest("a press on a control's text keeps to that control's rules", async ({ scene, desktop }) => {
+  const row = node("AXRow", { AXSubrole: "AXTableRow" }, [node("AXCell", {}, [text("Inbox")])]);
+  const window = addNative(scene, [row, node("AXPopUpButton", { AXValue: "Large" })]);
+  await assert.rejects(pressText(desktop, window, "Large"), { code: "needs_foreground" });
+  await pressText(desktop, window, "Inbox");
+  assert.deepEqual(scene.actions, [{ action: "AXSelected", target: row }]);
+});
+
+const APPEND = { do: "type", text: " more", append: true };
+
+macTest("appending keeps what a page's field holds, or needs the foreground", async ({ scene, desktop }) => {
+  const window = addPage(scene, "Google Chrome", [
+    field("Line", { AXValue: "one" }),
+    node("AXTextArea", { AXTitle: "Lines", AXValue: "a\nb" }),
+    field("Password", { AXSubrole: "AXSecureTextField", AXValue: "secret" }),
+    node("AXTextArea", { AXTitle: "Rich", AXValue: "bold" }, [group(text("bold"))]),
+  ]);
+  for (const name of ["Line", "Lines"]) await send(desktop, window, name, APPEND);
+  for (const name of ["Password", "Rich"]) {
+    await assert.rejects(send(desktop, window, name, APPEND), { code: "needs_foreground" });
+  }
+  const values = ["Line", "Lines", "Password", "Rich"].map((name) => window.find(name).AXValue);
+  assert.deepEqual(values, ["one more", "a\nb more", "secret", "bold"]);
+});
+
+macTest(
+  "appending to a native document inserts at its end, and only if the caret moved",
+  async ({ scene, desktop }) => {
+    const area = (AXTitle, more) => node("AXTextArea", { AXTitle, AXValue: "hi 🙂", ...more });
+    const refusesWith = { write: abi.constants.kAXErrorAttributeUnsupported };
+    const window = addNative(scene, [area("Letter"), area("Shell", { readOnly: true }), area("Odd", { refusesWith })]);
+    for (const name of ["Shell", "Odd"]) {
+      await assert.rejects(send(desktop, window, name, APPEND), { code: "needs_foreground" });
+    }
+    await send(desktop, window, "Letter", APPEND);
+    assert.equal(window.find("Letter").AXValue, "hi 🙂 more");
+    assert.deepEqual(scene.actions.map(({ action }) => action), ["AXSelectedTextRange", "AXSelectedText"]);
+  },
+);
+
+macTest("what takes events needs the foreground, and neither that nor leaving sends a message", async (mac) => {
+  const { scene, desktop } = mac;
+  const { window, locator } = await targetIn(desktop, addPage(scene, "Safari", [field("Name")]), "Name");
+  scene.messages = [];
+  const actions = [
+    { do: "page", direction: "down", locator },
+    { do: "point", gesture: "click", at: { x: 1, y: 1 } },
+    { do: "keys", keys: [{ modifiers: [], key: "Enter" }], locator },
+    { do: "drop", locator, data: { text: "a" } },
+  ];
+  for (const action of actions) await assert.rejects(desktop.send(window, action), { code: "needs_foreground" });
+  assert.deepEqual([await desktop.send(window, { do: "leave" }), await desktop.takesEvents(window)], [{}, false]);
+  assert.deepEqual([scene.messages, scene.events], [[], []]);
+});
+
+macTest("Chrome steps through its history by script, unless its button is greyed out", async ({ scene, desktop }) => {
+  const window = addPage(scene, "Google Chrome", []);
+  const step = (step) => desktop.send(windowOf(window), { do: "history", step });
+  const arrow = { AXDOMClassList: ["BackForwardButton"] };
+  const back = Object.assign(window.find("Back"), arrow);
+  back.parent.append(button("Vor", arrow));
+  for (const name of ["back", "forward", "reload"]) assert.equal((await step(name)).leaving.url, "http://127.0.0.1/");
+  window.find("Vor").AXEnabled = false;
+  await assert.rejects(step("forward"), { code: "element_disabled" });
+  await step("back");
+  back.AXEnabled = false;
+  await assert.rejects(step("back"), { code: "element_disabled" });
+  assert.deepEqual(actionsOn(scene, window), ["goBack", "goForward", "reload", "goBack"]);
+});
+
+macTest("Safari's history needs the foreground, and no script is run", async ({ scene, desktop }) => {
+  const window = windowOf(addPage(scene, "Safari", []));
+  await assert.rejects(desktop.send(window, { do: "history", step: "reload" }), { code: "needs_foreground" });
+  assert.equal(scene.scripts, undefined);
 });

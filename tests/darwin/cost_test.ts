@@ -52,6 +52,38 @@ macTest("a page of 5,000 nodes costs one search and a message for each control",
   assert.deepEqual(await cost(scene, () => desktop.text(last.window)), { ...around, readMany: 10, query: 3 });
 });
 
+macTest("on that page, only an outline and clickables cost a message a node", async ({ scene, desktop }) => {
+  const sceneWindow = addPage(scene, "Safari", bigTree());
+  const window = windowOf(sceneWindow);
+  const total = async (work) => Object.values(await cost(scene, work)).reduce((sum, count) => sum + count);
+  let except, nodes;
+  const costs = {
+    keys: await total(async () => except = await desktop.keys(window)),
+    nothingNew: await total(() => desktop.elements(window, { limit: 1000, except })),
+    modal: await total(() => desktop.modal(window)),
+    staleness: await total(() => desktop.staleness(window)),
+    outline: await total(async () => nodes = await desktop.outline(window)),
+    lastText: await total(() => desktop.inspect({ window, locator: { ...nodes.at(-1).locator, isText: true } })),
+    clickables: await total(() => desktop.elements(window, { limit: 1000, clickables: true })),
+  };
+  assert.deepEqual(costs, {
+    keys: 12,
+    nothingNew: 13,
+    modal: 13,
+    staleness: 11,
+    outline: 5011,
+    lastText: 9,
+    clickables: 5013,
+  });
+});
+
+macTest("a native window is not searched for a page's dialog or state", async ({ scene, desktop }) => {
+  const window = windowOf(scene.addWindow(scene.addApp("Table"), "", bigTree()));
+  for (const method of ["modal", "staleness"]) {
+    assert.deepEqual(await cost(scene, () => desktop[method](window)), { readMany: 1, windowNumber: 1 });
+  }
+});
+
 macTest("listing twenty windows costs two messages each, and no script", async ({ scene, desktop }) => {
   const app = addBrowser(scene, "Safari");
   times(19, () => addBrowserWindow(scene, app));

@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { startOperation } from "../../src/base/operation.ts";
+import { DarwinInput } from "../../src/desktop/darwin/input.ts";
+import { countInput } from "../../src/desktop/darwin/input_counter.ts";
+import { connect } from "../../src/desktop/darwin/mac.ts";
 import { NAMED_KEYS } from "../../src/desktop/input.ts";
 import abi from "./abi.json" with { type: "json" };
 import { macTest } from "./stand_in/mac.ts";
@@ -123,6 +127,8 @@ macTest(
     const attempts = [
       () => input.movePointer({ x: 1, y: 1 }),
       () => input.setButton(true),
+      () => input.click("right"),
+      () => input.turnWheel("down", 1),
       () => input.typeText("a"),
     ];
     scene.isTrusted = false;
@@ -145,4 +151,47 @@ macTest("only another app's window that would take the click covers a point", as
   const covers = [];
   for (const x of [199, 200, 299, 300, 400]) covers.push(await desktop.input.coveringApp(window, { x, y: 150 }));
   assert.deepEqual(covers, [undefined, "Clock", "Clock", undefined, undefined]);
+});
+
+macTest("a double click counts its clicks, and a right one has its own button", async ({ scene, desktop }) => {
+  scene.pointer = { x: 30, y: 40 };
+  for (const gesture of ["click", "double", "right"]) await desktop.input.click(gesture);
+  const left = (clicks) => [[K.kCGEventLeftMouseDown, clicks], [K.kCGEventLeftMouseUp, clicks]];
+  const right = [[K.kCGEventRightMouseDown, 1], [K.kCGEventRightMouseUp, 1]];
+  assert.deepEqual(scene.events.map(({ code, clicks }) => [code, clicks]), [
+    ...left(1),
+    ...left(1),
+    ...left(2),
+    ...right,
+  ]);
+  assert.ok(scene.events.every(({ x, y }) => x === 30 && y === 40));
+});
+
+macTest("each notch of the wheel is one event of 120 pixels", async ({ scene, desktop: { input } }) => {
+  await input.turnWheel("down", 2);
+  for (const direction of ["up", "left", "right"]) await input.turnWheel(direction, 1);
+  assert.deepEqual(scene.events.map(({ up, left }) => [up, left]), [[-120, 0], [-120, 0], [120, 0], [0, 120], [
+    0,
+    -120,
+  ]]);
+});
+
+macTest("clicks and the wheel count as hotdesk's own, and hide none of the person's", async (standIn) => {
+  const { scene, context } = standIn;
+  scene.now = () => 0;
+  const mac = { ...connect(context, standIn), op: startOperation("test", context.env) };
+  using counter = countInput(mac);
+  const input = new DarwinInput(mac);
+  const sources = () => counter.read().map(({ source }) => source);
+  for (const gesture of ["click", "double", "right"]) await input.click(gesture);
+  await input.turnWheel("down", 3);
+  assert.deepEqual(sources(), ["own", "own", "own", "own"]);
+  await input.turnWheel("down", 3);
+  scene.input(K.kCGEventScrollWheel);
+  assert.deepEqual(sources(), [undefined]);
+});
+
+macTest("every shortcut can be pressed, and is held with Command", async ({ scene, desktop: { input } }) => {
+  for (const combo of Object.values(input.shortcuts)) await input.pressKeys(combo);
+  assert.deepEqual(scene.person.shortcuts, ["[", "]", "r", "a", "", "G"]);
 });

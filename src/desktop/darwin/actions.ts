@@ -1,36 +1,59 @@
 // Background actions. An app's "success" proves nothing, since WebKit only queues them, so the caller reads back.
-import { type AxElement, type AxStatus, elementsIn } from "../../../ffi/darwin/accessibility.ts";
+import { type AxStatus, elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { fold, quote } from "../../base/text.ts";
 import { poll } from "../../base/waiting.ts";
 import type { Sent } from "../content.ts";
-import type { Rect } from "../input.ts";
-import { type Control, describe } from "./elements.ts";
 import { missingGrant } from "./grants.ts";
-import { isChromium } from "./outline.ts";
-import { isListOption, labelOf, valueOf } from "./roles.ts";
-import type { Node, Tree } from "./tree.ts";
-import { frameOf } from "./window_list.ts";
+import { type Control, controlAt, locatorOf } from "./locators.ts";
+import { isChromium, isPage } from "./outline.ts";
+import { isListOption, labelOf, roleAt, roleOf, valueOf } from "./roles.ts";
+import { ancestryOf, type Node, type Tree } from "./tree.ts";
 
 const FOCUS_MS = 1500;
 /** A page that rejects a value puts its own back within a few frames. */
 const REVERT_MS = 50;
 const MAX_CANDIDATES = 20;
+const UNPRESSABLE = "the app offers no way to press it in the background";
 
-export async function press(tree: Tree, control: Control): Promise<Sent> {
+export async function press(tree: Tree, target: Control): Promise<Sent> {
   const { session, mac: { op: { fence } } } = tree;
+  const control = target.role === "text" || target.role === "clickable" ? await receiverOf(tree, target) : target;
   const { node, role } = control;
   if (await opensNativeMenu(tree, control)) throw needsForeground("an open menu would take the person's keyboard");
   await fence();
   const isField = role === "textbox" || role === "password";
   let status =
     await (isField ? session.set(node.element, "AXFocused", true) : session.perform(node.element, "AXPress"));
-  if (status === "unsupported" && (role === "option" || role === "treeitem")) {
+  const isRow = role === "option" || role === "treeitem";
+  if (status === "unsupported" && (isRow || isDrawnComboBox(control))) {
     await fence();
-    status = await session.set(node.element, "AXSelected", true);
+    status = await session.set(node.element, isRow ? "AXSelected" : "AXFocused", true);
   }
-  accept(tree, status, "the app offers no way to press it in the background");
+  accept(tree, status, UNPRESSABLE);
   return {};
+}
+
+/** What a click on the node would reach: itself, or the nearest thing around it that is a control or takes a press. */
+async function receiverOf(tree: Tree, target: Control): Promise<Control> {
+  const ownRole = roleOf(target.node, { inPage: target.page !== undefined });
+  if (ownRole) return enabled({ ...target, role: ownRole });
+  for (const visit of ancestryOf(target.visit ?? await tree.climb(target.node.element))) {
+    if (isPage(visit)) break;
+    const takesPress = roleAt(visit) || await tree.ask(() => tree.session.offers(visit.element, "AXPress"));
+    if (takesPress) return enabled(controlAt(visit));
+  }
+  throw needsForeground(UNPRESSABLE);
+}
+
+function enabled(control: Control): Control {
+  if (control.node.attributes.AXEnabled ?? true) return control;
+  throw new HotdeskError("element_disabled", "it is part of a control that is disabled");
+}
+
+/** Both engines give this role to an ARIA combobox, editable or not, and never to a `<select>`. */
+function isDrawnComboBox({ node, page }: Control): boolean {
+  return page !== undefined && node.role === "AXComboBox";
 }
 
 /** A page's own menu buttons open nothing native. A `<select>` has the same role, and its value may be blank too. */
@@ -65,9 +88,37 @@ export async function setText(tree: Tree, control: Control, text: string): Promi
   return { echoMs: page && isChromium(page) && !tree.browser ? Infinity : REVERT_MS };
 }
 
+/** Writing the old value again with more at its end suits plain text only: it would strip a document of its styles. */
+export async function appendText(tree: Tree, control: Control, text: string): Promise<Sent> {
+  const { node, page } = control;
+  const old = valueOf(node);
+  if (old === undefined) throw needsForeground("the field's contents cannot be read, so only keys can add to them");
+  if (old === "" || node.role !== "AXTextArea") return await setText(tree, control, old + text);
+  if (!page) return await insertAt(tree, node, old.length, text);
+  // A rich editor has the role of a `<textarea>`, but shows its paragraphs as children.
+  if (node.children.length > 0) throw needsForeground("the editor would lose its formatting in the background");
+  return await setText(tree, control, old + text);
+}
+
+async function insertAt(tree: Tree, { element }: Node, offset: number, text: string): Promise<Sent> {
+  const { session, mac: { op } } = tree;
+  const refused = "the app does not let text be added in the background";
+  // A terminal takes a selected text, and ignores it.
+  if (!await tree.ask(() => session.isSettable(element, "AXValue"))) throw needsForeground(refused);
+  await op.fence();
+  // Were the caret not moved, the text would replace whatever is selected.
+  if (await session.setCaret(element, offset) !== "done") throw needsForeground(refused);
+  await op.fence();
+  accept(tree, await session.set(element, "AXSelectedText", text), refused);
+  return { echoMs: REVERT_MS };
+}
+
 export async function select(tree: Tree, control: Control, label: string): Promise<Sent> {
   const { node } = control;
-  // A combo box is a field with suggestions.
+  if (isDrawnComboBox(control) || (node.role === "AXPopUpButton" && !await opensNativeMenu(tree, control))) {
+    throw new HotdeskError("unsupported", "the page draws this drop-down itself, so it has no options of its own");
+  }
+  // A native combo box is a field with suggestions.
   if (node.role === "AXComboBox") return { ...await setText(tree, control, label), option: { label } };
   const choices = await choicesIn(tree, node);
   const choice = choices.find((choice) => labelOf(choice) === label) ??
@@ -83,7 +134,7 @@ export async function select(tree: Tree, control: Control, label: string): Promi
     throw new HotdeskError("element_disabled", `the option ${quote(labelOf(choice))} is disabled`);
   }
   const option: Control = { ...control, node: choice, role: "option" };
-  const { locator } = await describe(tree, option);
+  const locator = locatorOf(tree, option);
   await press(tree, option);
   return { option: { label: labelOf(choice), locator: control.role === "listbox" ? locator : undefined } };
 }
@@ -109,18 +160,6 @@ function noSuchOption(label: string, choices: Node[]): HotdeskError {
 export async function scrollIntoView(tree: Tree, { node }: Control): Promise<Sent> {
   await tree.mac.op.fence();
   return await tree.session.perform(node.element, "AXScrollToVisible") === "done" ? {} : { lagMs: 0 };
-}
-
-export async function isInView(tree: Tree, { node }: Control): Promise<boolean> {
-  const [inner, outer] = [await boundsOf(tree, node.element), await boundsOf(tree, tree.root)];
-  return inner.x < outer.x + outer.width && outer.x < inner.x + inner.width &&
-    inner.y < outer.y + outer.height && outer.y < inner.y + inner.height;
-}
-
-export async function boundsOf(tree: Tree, element: AxElement): Promise<Rect> {
-  const frame = frameOf(await tree.ask(() => tree.session.attributes(element, ["AXPosition", "AXSize"])));
-  if (!frame) throw new HotdeskError("unsupported", `${tree.window.app} does not say where the element is`);
-  return frame;
 }
 
 export async function closeWindow(tree: Tree): Promise<Sent> {

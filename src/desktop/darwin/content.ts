@@ -1,5 +1,5 @@
 import { mayRecordScreen } from "../../../ffi/darwin/window_server.ts";
-import { HotdeskError } from "../../base/errors.ts";
+import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { ifExists } from "../../base/files.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Action, Content, Sent, Target } from "../content.ts";
@@ -9,14 +9,19 @@ import { windowNumber } from "./ax_windows.ts";
 import { browserWindow } from "./browser_window.ts";
 import { diagnose } from "./diagnose.ts";
 import { dumpWindow } from "./dump.ts";
-import { type Control, describe, findControl, listElements } from "./elements.ts";
+import { focusedElement, inspect, listElements } from "./elements.ts";
+import { findControl } from "./find.ts";
+import { areaOf, boundsOf, isHitAt, isInView } from "./geometry.ts";
 import { missingGrant } from "./grants.ts";
+import type { Control } from "./locators.ts";
 import { connect, type Mac, runProgram, SYSTEM_PATHS, type SystemPaths } from "./mac.ts";
-import { navigate } from "./navigate.ts";
+import { navigate, stepHistory } from "./navigate.ts";
+import { listKeys, listNodes } from "./nodes.ts";
 import { openWindow } from "./open_window.ts";
+import { modalKey, staleness } from "./page_state.ts";
 import { notify } from "./scripting.ts";
 import { windowDetails } from "./tabs.ts";
-import { windowText } from "./text.ts";
+import { elementText, windowText } from "./text.ts";
 import { type Tree, withTree } from "./tree.ts";
 import { WindowList } from "./window_list.ts";
 
@@ -40,14 +45,25 @@ function contentOn(mac: Mac): Content {
     browser: (window) => Promise.resolve(browserWindow(mac, list, window)),
 
     elements: (window, query) => withTree(mac, window, (tree) => listElements(tree, query)),
+    keys: (window) => withTree(mac, window, listKeys),
+    outline: (window) => withTree(mac, window, listNodes),
+    modal: (window) => withTree(mac, window, modalKey),
+    staleness: (window) => withTree(mac, window, staleness),
+    focused: (window) => withTree(mac, window, focusedElement),
     inspect: (target) =>
-      withControl(mac, target, describe).catch((error) => {
+      withControl(mac, target, inspect).catch((error) => {
         if (!["stale_ref", "no_such_window"].includes(HotdeskError.from(error).code)) throw error;
         return undefined;
       }),
-    bounds: (target) => withControl(mac, target, (tree, { node }) => actions.boundsOf(tree, node.element)),
-    isInView: (target) => withControl(mac, target, actions.isInView),
-    text: (window) => withTree(mac, window, windowText),
+    bounds: (target) => withControl(mac, target, (tree, { node }) => boundsOf(tree, node.element)),
+    isInView: (target) => withControl(mac, target, isInView),
+    isHitAt: (target, point) => withControl(mac, target, (tree, control) => isHitAt(tree, control, point)),
+    area: (window) => Promise.try(() => areaOf(mac, window)),
+    takesEvents: () => Promise.resolve(false),
+    text: (window, locator) =>
+      locator
+        ? withControl(mac, { window, locator }, (tree, { node }) => elementText(tree, node))
+        : withTree(mac, window, windowText),
     screenshot: (window) => screenshot(mac, window),
     dump: (window) => withTree(mac, window, dumpWindow),
     // An app's notifications need a run loop, so anything may have changed at any time.
@@ -63,10 +79,23 @@ function contentOn(mac: Mac): Content {
 }
 
 function send(mac: Mac, list: WindowList, window: Window, action: Action): Promise<Sent> {
-  if (action.do === "navigate") return navigate(mac, list, window, action.url);
-  if (action.do === "close") return withTree(mac, window, actions.closeWindow);
+  switch (action.do) {
+    case "navigate":
+      return navigate(mac, list, window, action.url);
+    case "history":
+      return stepHistory(mac, list, window, action.step);
+    case "close":
+      return withTree(mac, window, actions.closeWindow);
+    case "leave":
+      return Promise.resolve({});
+    case "page":
+    case "point":
+    case "keys":
+    case "drop":
+      return Promise.reject(needsForeground("on macOS this takes the real pointer or keyboard"));
+  }
   return withControl(mac, { window, locator: action.locator }, (tree, control) => {
-    if (action.do === "type") return actions.setText(tree, control, action.text);
+    if (action.do === "type") return (action.append ? actions.appendText : actions.setText)(tree, control, action.text);
     if (action.do === "select") return actions.select(tree, control, action.option);
     return action.do === "press" ? actions.press(tree, control) : actions.scrollIntoView(tree, control);
   });

@@ -1,11 +1,11 @@
 import { AxSession } from "../../../ffi/darwin/accessibility.ts";
 import * as C from "../../../ffi/darwin/constants.ts";
-import { pointerLocation, postKey, postMouse } from "../../../ffi/darwin/events.ts";
+import { pointerLocation, postKey, postMouse, postWheel } from "../../../ffi/darwin/events.ts";
 import { isSecureInputOn, type KeyPosition, keyPositions } from "../../../ffi/darwin/keyboard.ts";
 import { surfaces } from "../../../ffi/darwin/window_server.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { delay } from "../../base/waiting.ts";
-import type { Input, KeyCombo, Modifier, Point } from "../input.ts";
+import type { Gesture, Input, KeyCombo, Modifier, Point, Shortcut, WheelDirection } from "../input.ts";
 import type { AppWindow } from "../screen.ts";
 import { windowId } from "./ax_windows.ts";
 import { requireAccess } from "./grants.ts";
@@ -32,6 +32,25 @@ const APPLE_NAMES: Record<string, keyof typeof KEYCODES | undefined> = {
 };
 const CONTROL_KEYS: Record<string, number | undefined> = { "\n": KEYCODES.Return, "\t": KEYCODES.Tab };
 
+const SHORTCUTS: Record<Shortcut, KeyCombo> = {
+  // Command-Left would only move the caret while a field has the focus.
+  back: { modifiers: ["meta"], key: "[" },
+  forward: { modifiers: ["meta"], key: "]" },
+  reload: { modifiers: ["meta"], key: "r" },
+  selectAll: { modifiers: ["meta"], key: "a" },
+  textEnd: { modifiers: ["meta"], key: "Down" },
+  takePath: { key: "Enter", modifiers: [] },
+  enterPath: { modifiers: ["meta", "shift"], key: "g" },
+};
+
+const NOTCH_PIXELS = 120;
+const NOTCHES: Record<WheelDirection, { up: number; left: number }> = {
+  up: { up: NOTCH_PIXELS, left: 0 },
+  down: { up: -NOTCH_PIXELS, left: 0 },
+  left: { up: 0, left: NOTCH_PIXELS },
+  right: { up: 0, left: -NOTCH_PIXELS },
+};
+
 /** The most UTF-16 units that one event carries. */
 const EVENT_UNITS = 20;
 /** Apps drop events that come with no gap at all. */
@@ -48,6 +67,7 @@ interface Stroke {
 /** The system drops posted events without a word when they are not allowed, so that is checked first. */
 export class DarwinInput implements Input {
   readonly shortcutModifier = "meta";
+  readonly shortcuts = SHORTCUTS;
   readonly #mac: Mac;
   #isButtonDown = false;
 
@@ -61,7 +81,7 @@ export class DarwinInput implements Input {
 
   async movePointer(to: Point): Promise<void> {
     requireAccess(this.#mac);
-    postMouse(this.#mac.libraries, this.#isButtonDown ? "drag" : "move", to);
+    postMouse(this.#mac.libraries, this.#isButtonDown ? C.kCGEventLeftMouseDragged : C.kCGEventMouseMoved, to);
     await delay(0);
   }
 
@@ -85,10 +105,32 @@ export class DarwinInput implements Input {
   async setButton(down: boolean): Promise<void> {
     if (down === this.#isButtonDown) return;
     if (down) requireAccess(this.#mac);
-    this.#announce(down ? C.kCGEventLeftMouseDown : C.kCGEventLeftMouseUp);
-    postMouse(this.#mac.libraries, down ? "down" : "up", await this.pointer());
+    this.#postButton(down ? C.kCGEventLeftMouseDown : C.kCGEventLeftMouseUp, await this.pointer());
     this.#isButtonDown = down;
     await delay(KEY_GAP_MS);
+  }
+
+  async click(gesture: Exclude<Gesture, "hover">): Promise<void> {
+    requireAccess(this.#mac);
+    const at = await this.pointer();
+    const types = gesture === "right"
+      ? [C.kCGEventRightMouseDown, C.kCGEventRightMouseUp]
+      : [C.kCGEventLeftMouseDown, C.kCGEventLeftMouseUp];
+    for (const clicks of gesture === "double" ? [1, 2] : [1]) {
+      for (const type of types) {
+        this.#postButton(type, at, clicks);
+        await delay(KEY_GAP_MS);
+      }
+    }
+  }
+
+  async turnWheel(direction: WheelDirection, notches: number): Promise<void> {
+    requireAccess(this.#mac);
+    for (let notch = 0; notch < notches; notch++) {
+      this.#announce(C.kCGEventScrollWheel);
+      postWheel(this.#mac.libraries, NOTCHES[direction]);
+      await delay(KEY_GAP_MS);
+    }
   }
 
   async pressKeys(combo: KeyCombo): Promise<void> {
@@ -104,6 +146,11 @@ export class DarwinInput implements Input {
       this.#requireKeyboard();
       for (const stroke of strokesFor(piece, layout)) await this.#strike(stroke);
     }
+  }
+
+  #postButton(type: number, at: Point, clicks?: number): void {
+    this.#announce(type);
+    postMouse(this.#mac.libraries, type, at, clicks);
   }
 
   #announce(type: number): void {

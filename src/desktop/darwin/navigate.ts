@@ -1,12 +1,14 @@
 // Through the scripting dictionary, since Command-L would take the person's focus.
-import { HotdeskError } from "../../base/errors.ts";
-import type { Sent } from "../content.ts";
+import { HotdeskError, needsForeground } from "../../base/errors.ts";
+import type { HistoryStep, Sent } from "../content.ts";
 import type { Window } from "../screen.ts";
 import { pageOf } from "./browser_window.ts";
 import { browserOf, type RunningBrowser } from "./browsers.ts";
 import type { Mac } from "./mac.ts";
+import { plainOutline } from "./outline.ts";
 import { scriptBrowser, type ScriptId } from "./scripting.ts";
 import { pairWindows } from "./tabs.ts";
+import { type Tree, withTree } from "./tree.ts";
 import type { WindowList } from "./window_list.ts";
 
 /** A window, and what its browser's dictionary calls it. */
@@ -22,6 +24,31 @@ export async function navigate(mac: Mac, list: WindowList, window: Window, url: 
   await mac.op.fence();
   await scriptBrowser(mac, browser, { verb: "navigate", id: scriptId, url });
   return { leaving };
+}
+
+export async function stepHistory(mac: Mac, list: WindowList, window: Window, step: HistoryStep): Promise<Sent> {
+  if (browserOf(mac, window.pid)?.dialect !== "chrome") {
+    throw needsForeground(`${window.app} has no way to ${step === "reload" ? step : `go ${step}`} in the background`);
+  }
+  const { browser, scriptId } = await pairWindow(mac, list, window);
+  if (step !== "reload" && await withTree(mac, window, (tree) => isGreyedOut(tree, step))) {
+    throw new HotdeskError("element_disabled", `there is no page to go ${step} to`);
+  }
+  const leaving = await pageOf(mac, window);
+  await mac.op.fence();
+  await scriptBrowser(mac, browser, { verb: "history", id: scriptId, step });
+  return { leaving };
+}
+
+/** Chrome's verbs do nothing at the end of the history, and do not say so. Its buttons' names are translated. */
+async function isGreyedOut(tree: Tree, step: "back" | "forward"): Promise<boolean> {
+  const arrows = [];
+  for (const { role, element, attributes } of await plainOutline(tree)) {
+    if (role !== "AXButton" || arrows.length === 2) continue;
+    const classes = await tree.attribute(element, "AXDOMClassList");
+    if (Array.isArray(classes) && classes.includes("BackForwardButton")) arrows.push(attributes);
+  }
+  return !(arrows[step === "back" ? 0 : 1]?.AXEnabled ?? true);
 }
 
 export async function pairWindow(mac: Mac, list: WindowList, window: Window): Promise<PairedWindow> {

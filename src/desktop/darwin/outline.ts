@@ -49,6 +49,17 @@ export async function outline(tree: Tree): Promise<Visit[]> {
   });
 }
 
+/** A browser's pages without its own controls; the whole of any other window. */
+export async function contentOf(tree: Tree): Promise<Visit[]> {
+  const visits = await outline(tree);
+  return tree.browser && visits.some(isPage) ? visits.filter(isPage) : visits;
+}
+
+/** The pages of a browser or an Electron app. Looking for one in any other window would read all of it. */
+export async function pagesOf(tree: Tree): Promise<Visit[]> {
+  return tree.browser || isChromiumApp(tree) ? (await outline(tree)).filter(isPage) : [];
+}
+
 /** The page's elements that match any of the keys, frames included, from one message. Empty if it has no search. */
 export function searchPage(tree: Tree, page: Node, keys: string[]): Promise<AxElement[]> {
   tree.session.setTimeout(page.element, WHOLE_PAGE_MS);

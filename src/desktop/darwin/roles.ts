@@ -1,7 +1,7 @@
 // What a node is, in hotdesk's vocabulary.
 import { elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import type { ElementState, Role } from "../content.ts";
-import type { Node, Tree } from "./tree.ts";
+import { ancestryOf, type Node, type Tree, type Visit } from "./tree.ts";
 import { textIn } from "./window_list.ts";
 
 const BY_ROLE: Record<string, Role | undefined> = {
@@ -42,14 +42,24 @@ export function isListOption({ role }: Node): boolean {
   return role === "AXStaticText" || role === "AXMenuItem";
 }
 
+export const isTitleBarButton = ({ subrole }: Node): boolean => TITLE_BAR.includes(subrole);
+
 /** Undefined for what cannot be acted on. */
 export function roleOf(node: Node, { inPage, inListbox }: Setting): Role | undefined {
   const { role, subrole } = node;
-  if (TITLE_BAR.includes(subrole)) return undefined;
+  if (isTitleBarButton(node)) return undefined;
   if (inListbox && isListOption(node)) return "option";
   if (inPage && role === "AXList" && !subrole) return "listbox";
   if (!inPage && subrole === "AXTableRow") return "option";
   return BY_SUBROLE[subrole] ?? BY_ROLE[role];
+}
+
+/** The same, in the setting that its ancestors give it. */
+export function roleAt(visit: Visit): Role | undefined {
+  const above = ancestryOf(visit.parent);
+  const inside = above.slice(0, above.findLastIndex(({ role }) => role === "AXWebArea") + 1);
+  const inListbox = inside.some((node) => roleOf(node, { inPage: true }) === "listbox");
+  return roleOf(visit, { inPage: inside.length > 0, inListbox });
 }
 
 export interface Setting {
@@ -60,6 +70,11 @@ export interface Setting {
 /** A field's children only repeat its value, and a pop-up's are its choices. */
 export function holdsItsValue({ role }: Node): boolean {
   return VALUED.includes(BY_ROLE[role]);
+}
+
+/** Whether a walk has anything to find under the node. A text's children are its lines over again. */
+export function hasParts(node: Node): boolean {
+  return !holdsItsValue(node) && node.role !== "AXStaticText" && !isTitleBarButton(node);
 }
 
 /** Undefined for a password, whose value is dropped as it is read. */
@@ -74,12 +89,14 @@ export function labelOf({ role, attributes }: Node): string {
   return role === "AXStaticText" ? value || title : role === "AXMenuItem" ? title || value : title;
 }
 
-export async function nameOf(tree: Tree, node: Node): Promise<string> {
+/** A native toolbar button often has only a tooltip, which is then its name. In a page that is a mere fallback. */
+export async function nameOf(tree: Tree, node: Node, { inPage }: Setting): Promise<string> {
   const { AXTitle, AXDescription, AXTitleUIElement, AXPlaceholderValue, AXHelp, AXValue } = node.attributes;
   // A pop-up's title may be its current choice, which would rename it at every `select`.
   const own = node.role === "AXPopUpButton" && AXTitle === AXValue ? textIn(AXDescription) : labelOf(node);
   const [caption] = elementsIn(AXTitleUIElement);
-  const name = own || (caption && await spelledOut(tree, caption)) || textIn(AXPlaceholderValue) || textIn(AXHelp) ||
+  const name = own || (caption && await spelledOut(tree, caption)) || textIn(AXPlaceholderValue) ||
+    (!inPage && textIn(AXHelp)) ||
     (holdsItsValue(node) ? "" : await spelledOut(tree, node.element));
   return name.trim();
 }

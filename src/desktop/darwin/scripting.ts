@@ -9,7 +9,7 @@ import {
 import { HotdeskError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { delay } from "../../base/waiting.ts";
-import type { Tab } from "../content.ts";
+import type { HistoryStep, Tab } from "../content.ts";
 import type { Rect } from "../input.ts";
 import type { RunningBrowser } from "./browsers.ts";
 import { missingGrant } from "./grants.ts";
@@ -30,7 +30,8 @@ export interface ScriptedWindow {
 type Request =
   | { verb: "list"; ids?: ScriptId[] }
   | { verb: "open"; incognito: boolean }
-  | { verb: "navigate"; id: ScriptId; url: string };
+  | { verb: "navigate"; id: ScriptId; url: string }
+  | { verb: "history"; id: ScriptId; step: HistoryStep };
 
 // Windows are always taken by id, since any raise renumbers them. Nothing here activates the browser.
 const BROWSER_SCRIPT = `function run([json]) {
@@ -57,6 +58,11 @@ const BROWSER_SCRIPT = `function run([json]) {
   const ids = app.windows.id();
   if (request.verb === "navigate") {
     shownTab(app.windows.byId(request.id)).url = request.url;
+    return "[]";
+  }
+  if (request.verb === "history") {
+    const command = { back: "goBack", forward: "goForward", reload: "reload" }[request.step];
+    shownTab(app.windows.byId(request.id))[command]();
     return "[]";
   }
   if (request.verb === "list") return JSON.stringify((request.ids || ids).flatMap(describe));

@@ -1,4 +1,4 @@
-import { isChromium, isPage, outline, searchPage } from "./outline.ts";
+import { contentOf, isChromium, isPage, searchPage } from "./outline.ts";
 import { holdsItsValue, labelOf, valueOf } from "./roles.ts";
 import type { Node, Tree, Visit } from "./tree.ts";
 
@@ -9,17 +9,19 @@ const OBJECT_MARK = "\ufffc";
 /** Controls whose label is drawn on them or beside them, and repeated by any children. */
 const LABELLED = ["AXStaticText", "AXButton", "AXCheckBox", "AXRadioButton", "AXMenuButton", "AXMenuItem"];
 
-/** A browser's pages without its own controls; the whole of any other window. */
 export async function windowText(tree: Tree): Promise<string> {
-  const visits = await outline(tree);
-  const pages = visits.filter(isPage);
   const parts: string[] = [];
-  for (const visit of tree.browser && pages.length > 0 ? pages : visits) {
-    parts.push(isPage(visit) ? await pageText(tree, visit) : ownText(visit));
-  }
-  if (tree.isTruncated) parts.push(TRUNCATED);
-  if (tree.hasGaps) parts.push(GAPS);
-  return parts.map((part) => part.trim()).filter(Boolean).join("\n");
+  for (const visit of await contentOf(tree)) parts.push(isPage(visit) ? await pageText(tree, visit) : ownText(visit));
+  return withCaveats(tree, parts);
+}
+
+export async function elementText(tree: Tree, node: Node): Promise<string> {
+  return withCaveats(tree, [await walkedText(tree, node)]);
+}
+
+function withCaveats(tree: Tree, parts: string[]): string {
+  const caveats = [tree.isTruncated ? TRUNCATED : "", tree.hasGaps ? GAPS : ""];
+  return [...parts, ...caveats].map((part) => part.trim()).filter(Boolean).join("\n");
 }
 
 /** Chromium has text markers too, but runs paragraphs together in them. */
@@ -35,10 +37,10 @@ async function pageText(tree: Tree, page: Node): Promise<string> {
   return text.replaceAll(OBJECT_MARK, "");
 }
 
-async function walkedText(tree: Tree, page: Node): Promise<string> {
+export async function walkedText(tree: Tree, from: Node): Promise<string> {
   const lines: string[] = [];
   let block: Visit | undefined;
-  for await (const visit of tree.walk(page.element, (node) => !holdsItsValue(node) && !LABELLED.includes(node.role))) {
+  for await (const visit of tree.walk(from.element, (node) => !holdsItsValue(node) && !LABELLED.includes(node.role))) {
     const text = ownText(visit);
     if (!text) continue;
     const around = blockAround(visit);
@@ -55,7 +57,7 @@ function blockAround(visit: Visit): Visit {
   return flows && visit.parent ? blockAround(visit.parent) : visit;
 }
 
-function ownText(node: Node): string {
+export function ownText(node: Node): string {
   if (holdsItsValue(node)) return valueOf(node) ?? "";
   const isBare = (node.role === "AXLink" || node.role === "AXHeading") && node.children.length === 0;
   return isBare || LABELLED.includes(node.role) ? labelOf(node) : "";

@@ -37,7 +37,16 @@ export interface Visit extends Node {
   index: number;
 }
 
+/** The visit, then its parent, and so on up. */
+export function ancestryOf(visit: Visit | undefined): Visit[] {
+  const ancestry: Visit[] = [];
+  for (; visit; visit = visit.parent) ancestry.push(visit);
+  return ancestry;
+}
+
 export const MAX_NODES = 10_000;
+/** It ends a climb through parents that form a cycle. */
+const MAX_DEPTH = 200;
 const WALK_MS = 15_000;
 /** An app that has just started refuses messages for a while, so reads are tried again. */
 const ANSWER_MS = 2000;
@@ -58,7 +67,7 @@ export async function withTree<T>(mac: Mac, window: Window, use: (tree: Tree) =>
   return await use(new Tree(mac, window, session, found.element));
 }
 
-function whyMissing(mac: Mac, { id, pid }: Window): HotdeskError {
+export function whyMissing(mac: Mac, { id, pid }: Window): HotdeskError {
   requireAccess(mac);
   const surface = surfaces(mac.libraries, "all").find((found) => windowId(found.number) === id && found.pid === pid);
   if (surface && isOnAnotherSpace(mac.libraries, surface.number) !== false) {
@@ -138,10 +147,12 @@ export class Tree {
   }
 
   /** `from` and what is under it, in document order, going into the nodes that `enters` accepts. */
-  async *walk(from: AxElement, enters: (node: Node) => boolean): AsyncGenerator<Visit> {
+  async *walk(from: AxElement | Visit, enters: (node: Node) => boolean): AsyncGenerator<Visit> {
     const isSpent = this.budget();
     const seen = new Set<AxElement>();
-    const pending: Pick<Visit, "element" | "parent" | "index">[] = [{ element: from, index: 0 }];
+    const pending: Pick<Visit, "element" | "parent" | "index">[] = [
+      "element" in from ? from : { element: from, index: 0 },
+    ];
     for (let next = pending.pop(); next; next = pending.pop()) {
       // Apps do report cycles.
       if (seen.has(next.element)) continue;
@@ -156,6 +167,16 @@ export class Tree {
         pending.push({ element: node.children[index], parent: visit, index });
       }
     }
+  }
+
+  /** The visit that a walk from the root would make, by way of the element's parents. Undefined in another window. */
+  async climb(element: AxElement, depth: number = 0): Promise<Visit | undefined> {
+    const node = depth < MAX_DEPTH ? await this.read(element) : undefined;
+    if (!node || element === this.root) return node && { ...node, index: 0 };
+    if (node.role === "AXWindow" || node.role === "AXSheet") return undefined;
+    const [above] = elementsIn(await this.attribute(element, "AXParent"));
+    const parent = above && await this.climb(above, depth + 1);
+    return parent && { ...node, parent, index: parent.children.indexOf(element) };
   }
 
   /** A meter to call before each node, which says when to stop. */

@@ -1,4 +1,5 @@
 // How apps answer accessibility messages, faults included. An app's `engine` is "webkit", "chromium" or absent.
+import { contains } from "../../../src/desktop/input.ts";
 import abi from "../abi.json" with { type: "json" };
 import { Native } from "./native.ts";
 import { Node, node } from "./scene.ts";
@@ -9,6 +10,7 @@ const QUEUE_MS = 10;
 const FIELDS = ["AXTextField", "AXTextArea", "AXComboBox", "AXIncrementor", "AXSlider"];
 const PRESSABLE = ["AXButton", "AXCheckBox", "AXRadioButton", "AXLink", "AXMenuItem", "AXPopUpButton"];
 const SEARCH_KEYS = {
+  AXAnyTypeSearchKey: [],
   AXControlSearchKey: ["AXButton", "AXPopUpButton", "AXRadioButton", "AXSlider", "AXIncrementor"],
   AXButtonSearchKey: ["AXButton"],
   AXCheckBoxSearchKey: ["AXCheckBox"],
@@ -29,6 +31,10 @@ export function press(target) {
   if (target.parent.AXRole === "AXList") target.AXSelected = true;
   if (target.options) openMenu(target);
   target.onPress?.();
+}
+
+function isPressable({ AXRole, parent, onPress }) {
+  return PRESSABLE.includes(AXRole) || (parent.AXRole === "AXList" && !parent.AXSubrole) || onPress !== undefined;
 }
 
 export function setValue(target, value) {
@@ -97,7 +103,9 @@ export function accessibilityHandlers(scene) {
         return scene.isLocked ? [] : scene.stack.filter((w) => w.parent === app && onThisSpace(w));
       }
       if (name === "AXFocusedWindow") return scene.focusedWindow(app);
+      if (name === "AXFocusedUIElement") return scene.focusedWindow(app)?.focus;
     }
+    if (name === "AXParent") return target.parent;
     if (name === "AXChildren") {
       if (target.options && page && app.engine === "chromium") return chromiumOptions(target);
       // WebKit wakes when it is first asked for a page.
@@ -135,6 +143,10 @@ export function accessibilityHandlers(scene) {
     if (name === "AXFrontmost") return change(() => app.ignoresFrontmost || scene.activate(app));
     if (name === "AXFocused") return change(() => target.refusesFocus || (window.focus = target));
     if (name === "AXManualAccessibility" || name === "AXEnhancedUserInterface") return wake(app, name);
+    if (name === "AXSelectedText") {
+      const [, at, length] = target.AXSelectedTextRange?.numbers ?? [0, 0, 0];
+      return change(() => target.AXValue = target.AXValue.slice(0, at) + value + target.AXValue.slice(at + length));
+    }
     if (name !== "AXValue") return change(() => target[name] = value);
     if (!isSettable(target)) return new Failure(K.kAXErrorAttributeUnsupported);
     // Chromium takes a number for a range, and is left with no text to write.
@@ -159,8 +171,7 @@ export function accessibilityHandlers(scene) {
     if (action === "AXScrollToVisible" && target.page) {
       return act(target, action, () => target.outOfView && (target.outOfView = false, target.onShown?.()));
     }
-    const isPressable = PRESSABLE.includes(target.AXRole) || target.parent.AXRole === "AXList";
-    if (action === "AXPress" && isPressable) return act(target, action, () => target.app && press(target));
+    if (action === "AXPress" && isPressable(target)) return act(target, action, () => target.app && press(target));
     return new Failure(K.kAXErrorActionUnsupported);
   }
 
@@ -173,8 +184,17 @@ export function accessibilityHandlers(scene) {
     const { AXSearchKey: keys, AXResultsLimit: limit } = parameter;
     const roles = keys.flatMap((key) => SEARCH_KEYS[key]);
     const isMatch = (found) =>
-      roles.includes(found.AXRole) || (found.isFocusable && keys.includes("AXKeyboardFocusableSearchKey"));
+      keys.includes("AXAnyTypeSearchKey") || roles.includes(found.AXRole) ||
+      (found.isFocusable && keys.includes("AXKeyboardFocusableSearchKey"));
     return target.descendants.filter(isMatch).slice(0, limit);
+  }
+
+  /** An app answers from its own windows alone. Later elements are drawn over earlier ones. */
+  function hitTest(target, point) {
+    if (target === scene) return scene.windowAt(point);
+    const window = scene.stack.find(({ app, frame }) => app === target && contains(frame, point));
+    return window?.descendants.findLast(({ bounds, ignoresMouse }) => !ignoresMouse && contains(bounds, point)) ??
+      window;
   }
 
   const failed = new Native("axValue", [K.kAXValueTypeAXError, K.kAXErrorNoValue]);
@@ -186,7 +206,11 @@ export function accessibilityHandlers(scene) {
     ),
     AXUIElementCopyElementAtPosition: message(
       "hitTest",
-      (_, x, y) => scene.windowAt({ x, y }) ?? new Failure(K.kAXErrorNoValue),
+      (target, x, y) => hitTest(target, { x, y }) ?? new Failure(K.kAXErrorNoValue),
+    ),
+    AXUIElementCopyActionNames: message(
+      "actions",
+      (target) => ["AXShowMenu", ...isPressable(target) ? ["AXPress"] : []],
     ),
     // A slot that failed holds an error or CFNull.
     AXUIElementCopyMultipleAttributeValues: message(

@@ -8,10 +8,10 @@ typedef unsigned char Boolean, UInt8;
 typedef signed char BOOL;
 typedef int16_t OSErr;
 typedef uint16_t UInt16, UniChar, CGKeyCode;
-typedef int32_t OSStatus, IOReturn, AXError, CGEventSourceStateID, CFRunLoopRunResult;
+typedef int32_t OSStatus, IOReturn, AXError, CGError, CGEventSourceStateID, CFRunLoopRunResult;
 typedef uint32_t UInt32, OptionBits, DescType, AEEventClass, AEEventID, AudioObjectID, SecuritySessionId,
     SessionAttributeBits, AXCopyMultipleAttributeOptions, AXValueType, CGWindowID, CGWindowListOption,
-    CGDirectDisplayID, CGEventType, CGEventField, CGEventTapLocation, CGMouseButton;
+    CGDirectDisplayID, CGEventType, CGEventField, CGEventTapLocation, CGMouseButton, CGScrollEventUnit;
 typedef long CFIndex, CFNumberType, Size;
 typedef unsigned long CFTypeID, CFHashCode, UniCharCount;
 typedef uint64_t CGEventFlags;
@@ -19,7 +19,8 @@ typedef double CFTimeInterval;
 
 typedef const void *Ref;
 typedef Ref CFTypeRef, CFAllocatorRef, CFArrayRef, CFBooleanRef, CFDataRef, CFDictionaryRef, CFNumberRef, CFStringRef,
-    CFRunLoopMode, CFURLRef, AXUIElementRef, AXValueRef, CGEventRef, CGEventSourceRef, TISInputSourceRef, id, SEL;
+    CFRunLoopMode, CFURLRef, AXUIElementRef, AXValueRef, CGDisplayModeRef, CGEventRef, CGEventSourceRef,
+    TISInputSourceRef, id, SEL;
 
 typedef struct { CFIndex location, length; } CFRange;
 typedef struct { double x, y; } CGPoint;

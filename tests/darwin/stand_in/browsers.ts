@@ -107,6 +107,10 @@ function browserModel(scene, app) {
     const shown = {
       [title]: () => resolve().tabs[0].title,
       ...!isSafari && { loading: () => !!resolve().isAwaitingServer || resolve().view.children[0]?.AXLoaded === false },
+      ...!isSafari && Object.fromEntries(["goBack", "goForward", "reload"].map((action) => [
+        action,
+        () => void scene.actions.push({ action, target: resolve() }),
+      ])),
       get url() {
         return () => resolve().tabs[0].url;
       },

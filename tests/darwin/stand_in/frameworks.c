@@ -133,6 +133,8 @@ AXError AXUIElementCopyAttributeValue(AXUIElementRef target, CFStringRef name, C
   return MESSAGE(target, value, RETAIN(name, STRING));
 }
 
+AXError AXUIElementCopyActionNames(AXUIElementRef target, CFArrayRef *names) { return MESSAGE(target, names); }
+
 AXError AXUIElementCopyElementAtPosition(AXUIElementRef target, float x, float y, AXUIElementRef *found) {
   return MESSAGE(target, found, number(x), number(y));
 }
@@ -161,6 +163,13 @@ AXError AXUIElementIsAttributeSettable(AXUIElementRef target, CFStringRef name, 
   AXError status = MESSAGE(target, &value, RETAIN(name, STRING));
   if (status == kAXErrorSuccess) *settable = take_number(value);
   return status;
+}
+
+AXValueRef AXValueCreate(AXValueType type, const void *value) {
+  REQUIRE(type == kAXValueTypeCFRange);
+  const CFRange *range = value;
+  double numbers[] = {type, range->location, range->length};
+  return MAKE(AX_VALUE, numbers);
 }
 
 AXValueType AXValueGetType(AXValueRef value) { return *(double *)USE(value, AX_VALUE)->bytes; }
@@ -207,6 +216,20 @@ CFDictionaryRef CGSessionCopyCurrentDictionary(void) { return unless_nothing(ASK
 CGDirectDisplayID CGMainDisplayID(void) { return take_number(ASK()); }
 _Bool CGPreflightScreenCaptureAccess(void) { return take_number(ASK()); }
 
+CGError CGGetDisplaysWithPoint(CGPoint at, uint32_t room, CGDirectDisplayID *displays, uint32_t *count) {
+  *count = take_bytes(ASK(number(at.x), number(at.y)), displays, room * sizeof *displays) / sizeof *displays;
+  return 0;
+}
+
+/** A mode is its display's scale. */
+CGDisplayModeRef CGDisplayCopyDisplayMode(CGDirectDisplayID display) {
+  double scale = take_number(ASK(number(display)));
+  return scale ? MAKE(DISPLAY_MODE, scale) : NULL;
+}
+
+size_t CGDisplayModeGetWidth(CGDisplayModeRef mode) { return USE(mode, DISPLAY_MODE), 1440; }
+size_t CGDisplayModeGetPixelWidth(CGDisplayModeRef mode) { return 1440 * *(double *)USE(mode, DISPLAY_MODE)->bytes; }
+
 CFArrayRef CGWindowListCopyWindowInfo(CGWindowListOption option, CGWindowID relative_to) {
   REQUIRE(relative_to == kCGNullWindowID);
   return unless_nothing(ASK(number(option)));
@@ -225,7 +248,7 @@ _Bool CGRectMakeWithDictionaryRepresentation(CFDictionaryRef dictionary, CGRect 
 // Events
 
 /** In the order that input.ts reads them. */
-typedef struct { double isKey, code, down, x, y, flags, clicks, suppression, length, units[20]; } Event;
+typedef struct { double isKey, code, down, x, y, flags, clicks, up, left, suppression, length, units[20]; } Event;
 
 static Ref event(const char *maker, Ref source, Event fields) {
   fields.flags = -1;
@@ -275,8 +298,15 @@ CGEventRef CGEventCreateKeyboardEvent(CGEventSourceRef source, CGKeyCode key, _B
 }
 
 CGEventRef CGEventCreateMouseEvent(CGEventSourceRef source, CGEventType type, CGPoint at, CGMouseButton button) {
-  REQUIRE(button == kCGMouseButtonLeft);
+  int is_right = type == kCGEventRightMouseDown || type == kCGEventRightMouseUp;
+  REQUIRE(button == (is_right ? kCGMouseButtonRight : kCGMouseButtonLeft));
   return event(__func__, source, (Event){.code = type, .x = at.x, .y = at.y});
+}
+
+CGEventRef CGEventCreateScrollWheelEvent2(CGEventSourceRef source, CGScrollEventUnit unit, uint32_t wheels, int32_t up,
+                                          int32_t left, int32_t third) {
+  REQUIRE(unit == kCGScrollEventUnitPixel && wheels == 2 && !third);
+  return event(__func__, source, (Event){.code = kCGEventScrollWheel, .up = up, .left = left});
 }
 
 CGPoint CGEventGetLocation(CGEventRef ref) { return (CGPoint){FIELDS(ref)->x, FIELDS(ref)->y}; }

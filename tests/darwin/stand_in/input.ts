@@ -84,13 +84,13 @@ export function inputHandlers(scene) {
     CGEventSourceFlagsState: () => scene.heldFlags,
     CGEventSourceKeyState: (keycode) => scene.heldKeys.includes(keycode),
     CGEventCreate: () => Float64Array.of(scene.pointer.x, scene.pointer.y),
-    CGEventPost({ numbers: [isKey, code, down, x, y, flags, clicks, , length, ...units] }) {
-      const event = { isKey: !!isKey, code, down: !!down, x, y, flags, clicks };
+    CGEventPost({ numbers: [isKey, code, down, x, y, flags, clicks, up, left, , length, ...units] }) {
+      const event = { isKey: !!isKey, code, down: !!down, x, y, flags, clicks, up, left };
       event.text = String.fromCharCode(...units.slice(0, length));
       scene.events.push(event);
       const isModifier = [KEY.Command, KEY.Shift, KEY.Option, KEY.Control].includes(code);
       scene.input(!isKey ? code : isModifier ? K.kCGEventFlagsChanged : down ? K.kCGEventKeyDown : K.kCGEventKeyUp);
-      if (!isKey) onMouse(event);
+      if (!isKey && code !== K.kCGEventScrollWheel) onMouse(event);
       else if (down) onKey(event);
     },
   };

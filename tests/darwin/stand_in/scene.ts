@@ -6,7 +6,8 @@ export const nextId = () => ++lastId;
 
 /**
  * An element. Properties under Apple's names are its attributes. Others give it behaviour: `onPress`, `onValue`,
- * `onDrop`, `onShown`, `options` (a pop-up's), `readOnly`, `outOfView`, and the faults that accessibility.ts reads.
+ * `onDrop`, `onShown`, `options` (a pop-up's), `readOnly`, `outOfView`, `isFocusable`, and the faults that
+ * accessibility.ts reads.
  */
 export class Node {
   id = nextId();
@@ -77,6 +78,8 @@ export class Scene {
   macOS = 15;
   layout = "us";
   space = 1;
+  /** Side by side. The first is the main one. */
+  displays = [{ left: 0, right: 1440, scale: 2 }];
   pointer = { x: 5, y: 5 };
   /** Moves the clock on. */
   skippedMs = 0;

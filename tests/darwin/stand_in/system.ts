@@ -45,7 +45,10 @@ export function systemHandlers(scene, opened) {
       scene.hasGui && !scene.hasNoWindowServer
         ? { [K.kCGSessionOnConsoleKey]: scene.isOnConsole, ...scene.isLocked && { [K.CGSSessionScreenIsLocked]: 1 } }
         : undefined,
-    CGMainDisplayID: () => scene.isConnected = true,
+    CGMainDisplayID: () => (scene.isConnected = true, 1),
+    CGGetDisplaysWithPoint: (x) =>
+      Uint32Array.from(scene.displays.flatMap(({ left, right }, index) => x >= left && x < right ? index + 1 : [])),
+    CGDisplayCopyDisplayMode: (display) => scene.displays[display - 1]?.scale ?? 0,
     CGPreflightScreenCaptureAccess: () => scene.mayRecordScreen,
     CGSGetActiveSpace: () => scene.space,
     CGSCopySpacesForWindows: (numbers) =>

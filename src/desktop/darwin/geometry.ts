@@ -1,0 +1,44 @@
+// Where things are on the screen.
+import type { AxElement } from "../../../ffi/darwin/accessibility.ts";
+import { displayScale, surfaces } from "../../../ffi/darwin/window_server.ts";
+import { HotdeskError } from "../../base/errors.ts";
+import { centreOf, type Point, type Rect } from "../input.ts";
+import type { Window } from "../screen.ts";
+import { windowId } from "./ax_windows.ts";
+import type { Control } from "./locators.ts";
+import type { Mac } from "./mac.ts";
+import { isChromium } from "./outline.ts";
+import { ancestryOf, type Tree, whyMissing } from "./tree.ts";
+import { frameOf } from "./window_list.ts";
+
+export async function isInView(tree: Tree, { node }: Control): Promise<boolean> {
+  const [inner, outer] = [await boundsOf(tree, node.element), await boundsOf(tree, tree.root)];
+  return inner.x < outer.x + outer.width && outer.x < inner.x + inner.width &&
+    inner.y < outer.y + outer.height && outer.y < inner.y + inner.height;
+}
+
+export async function boundsOf(tree: Tree, element: AxElement): Promise<Rect> {
+  const frame = frameOf(await tree.ask(() => tree.session.attributes(element, ["AXPosition", "AXSize"])));
+  if (!frame) throw new HotdeskError("unsupported", `${tree.window.app} does not say where the element is`);
+  return frame;
+}
+
+export async function isHitAt(tree: Tree, { node, page }: Control, { x, y }: Point): Promise<boolean | undefined> {
+  // Chromium answers with a guess from the elements' boxes, and asks the page only afterwards.
+  if (page && isChromium(page)) return undefined;
+  const element = await tree.session.elementAt(x, y, tree.session.application(tree.window.pid));
+  // The app answers for its topmost window there, which may be another.
+  const hit = element && await tree.climb(element);
+  if (!hit) return undefined;
+  if (ancestryOf(hit).some(({ element }) => element === node.element)) return true;
+  // Many views answer for everything in them.
+  const isAround = ancestryOf(await tree.climb(node.element)).some(({ element }) => element === hit.element);
+  return isAround ? undefined : false;
+}
+
+/** A window that spans displays is drawn for the one that holds most of it. */
+export function areaOf(mac: Mac, window: Window): Rect & { scale: number } {
+  const surface = surfaces(mac.libraries, "all").find(({ number }) => windowId(number) === window.id);
+  if (!surface) throw whyMissing(mac, window);
+  return { ...surface.frame, scale: displayScale(mac.libraries, centreOf(surface.frame)) };
+}

@@ -1,0 +1,36 @@
+// Whether a page is ready to be used.
+import type { Staleness } from "../content.ts";
+import { keyOf } from "./locators.ts";
+import { pagesOf } from "./outline.ts";
+import { hasParts, roleAt } from "./roles.ts";
+import { ownText } from "./text.ts";
+import type { Node, Tree, Visit } from "./tree.ts";
+
+const isDialog = ({ subrole }: Node): boolean => ["AXApplicationDialog", "AXApplicationAlertDialog"].includes(subrole);
+
+export async function staleness(tree: Tree): Promise<Staleness | undefined> {
+  return (await pagesOf(tree)).every(({ attributes }) => attributes.AXLoaded ?? true) ? undefined : "loading";
+}
+
+export async function modalKey(tree: Tree): Promise<string | undefined> {
+  for (const page of await pagesOf(tree)) {
+    const dialog = await onlyDialogIn(tree, page);
+    if (dialog) return keyOf(tree, page, dialog.element);
+  }
+}
+
+/**
+ * On macOS no attribute marks a page's dialog as modal. Browsers take all that it blocks out of the tree instead, so
+ * the topmost one is a dialog with nothing beside it. On most pages the walk ends at the first text.
+ */
+async function onlyDialogIn(tree: Tree, from: Visit): Promise<Visit | undefined> {
+  let dialog: Visit | undefined;
+  for await (
+    const visit of tree.walk(from, (node) => node.element === from.element || hasParts(node) && !isDialog(node))
+  ) {
+    if (visit.element === from.element) continue;
+    if (isDialog(visit) ? dialog : roleAt(visit) || ownText(visit).trim()) return undefined;
+    if (isDialog(visit)) dialog = visit;
+  }
+  return dialog && (await onlyDialogIn(tree, dialog) ?? dialog);
+}
