@@ -10,6 +10,7 @@ async function dispatch(): Promise<number> {
     return (await import("./src/hooks/main.ts")).hookMain(rest, guardOnly);
   }
   if (command === "keeper") return (await import("./src/cli/keeper.ts")).keeperMain();
+  if (command === "selection-holder") return (await import("./src/cli/selection_holder.ts")).selectionHolderMain();
   return (await import("./src/cli/main.ts")).cliMain(Deno.args);
 }
 

@@ -4,11 +4,11 @@ import { Alarm } from "../base/alarm.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { dropped } from "../base/operation.ts";
 import type { Config } from "../config/config.ts";
-import type { Change, Changes, KeyHold, Screen } from "../desktop/screen.ts";
+import { type Change, type Changes, type KeyHold, sameWindow, type Screen, type WindowKey } from "../desktop/screen.ts";
 import type { ProcessId } from "../host/host.ts";
 import { applyChange, beginRestore, observe, restoreDueAt, windowsToGuard } from "../rules/focus.ts";
 import { appointKeeper, beginWatching, dismissKeeper, type Duties, isKeeper, nextReviewAt } from "../rules/keeper.ts";
-import { endWithWindow, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
+import { endWithWindow, isStrayMenu, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
 import type { World } from "../rules/lock.ts";
 import { listResources, peekLock, peekWorld, sweepLocks, updateLock, updateWorld } from "../store/store.ts";
 import { onWake } from "../store/wake.ts";
@@ -49,6 +49,7 @@ class Keeper {
   readonly #self: ProcessId;
   /** By pid, the agents' latest use of a browser after which the person's window was marked as used. */
   readonly #marked = new Map<number, number>();
+  #leased: WindowKey[] = [];
 
   constructor(
     private context: DeskContext,
@@ -83,6 +84,7 @@ class Keeper {
     const changes = await this.changes?.take() ?? [];
     if (!isKeeper(peekWorld(this.context.desk), this.#self)) return false;
     const isNews = await this.#apply(changes);
+    await this.#hideStrayMenus(changes);
     if (!isNews && !isHolding && this.context.desk.host.now() < this.reviewAt) return true;
 
     // The window may take the focus again at once, so the held keys wait for a round in which nothing was restored.
@@ -95,6 +97,7 @@ class Keeper {
     this.context = { ...this.context, desk: { ...this.context.desk, config: await readConfig() } };
     await this.#leaveLinksToPerson();
     const nextAt = await this.#review();
+    await this.#endPretences();
     // A wake-up may have come meanwhile.
     this.reviewAt = Math.min(this.reviewAt, nextAt ?? 0);
     return nextAt !== undefined;
@@ -136,6 +139,25 @@ class Keeper {
     // A browser counts the window that had the focus as the one used last.
     this.#marked.clear();
     return !!plan;
+  }
+
+  /** Rule 10: a tooltip or a list of suggestions from a covered window would be drawn over the person's. */
+  async #hideStrayMenus(changes: Change[]): Promise<void> {
+    for (const change of changes) {
+      if (change.is === "menu" && isStrayMenu(peekWorld(this.context.desk), change.pid)) {
+        await this.screen?.lowerMenu?.(change.id);
+      }
+    }
+  }
+
+  /** A browser would not bring forward a window that it believes to be there, as for a link that the person opens. */
+  async #endPretences(): Promise<void> {
+    const before = this.#leased;
+    this.#leased = peekWorld(this.context.desk).leases().flatMap(({ turn }) => turn?.window ?? []);
+    const released = before.filter((window) => !this.#leased.some((other) => sameWindow(window, other)));
+    for (const window of released.length > 0 ? await this.screen?.windows() ?? [] : []) {
+      if (released.some((other) => sameWindow(window, other))) await this.screen!.stopPretending?.(window);
+    }
   }
 
   async #leaveLinksToPerson(): Promise<void> {

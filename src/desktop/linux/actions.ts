@@ -1,29 +1,27 @@
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
-import { fold, oneLine, quote } from "../../base/text.ts";
+import { quote } from "../../base/text.ts";
 import { delay, poll } from "../../base/waiting.ts";
 import type { Role, Sent, Target } from "../content.ts";
+import { plainKey } from "../input.ts";
+import { pickOption } from "../options.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { Bus } from "./atspi/bus.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
+import { isDrawnByPage } from "./controls.ts";
 import { isInDialog, mustLocate } from "./elements.ts";
 import { isBrowser, isFirefox } from "./layout.ts";
 import { LAG_MS, type Session } from "./session.ts";
 import { chosenOption } from "./text.ts";
-import { plainKey } from "./typing.ts";
-import { sendKeys } from "./x11/synthetic.ts";
+import { opensList, takesEvents } from "./window_events.ts";
+import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
 import { activeWindow, xidOf } from "./x11/window_manager.ts";
 
 /** Chromium ignores a dialog's buttons for half a second after it appears, against clickjacking. */
 const DIALOG_GUARD_MS = 600;
-const OPTIONS_SHOWN = 20;
 
 export async function press(session: Session, target: Target): Promise<Sent> {
   const { node, element: { role, chrome }, states } = await mustLocate(session, target);
-  if (role === "combobox" && !states.has("editable")) {
-    throw new HotdeskError("needs_foreground", "an open drop-down list would take the person's keyboard", {
-      hint: "Use `hotdesk select`, or repeat it with --activate --reason TEXT",
-    });
-  }
+  if (role === "combobox" && !states.has("editable") && !await isDrawnByPage(node)) throw opensList();
   if (isBrowser(node) ? chrome && states.has("hasPopup") : await opensMenu(node, role)) {
     throw needsForeground("an open menu would take the person's keyboard");
   }
@@ -33,6 +31,8 @@ export async function press(session: Session, target: Target): Promise<Sent> {
   const [list, index] = inList ? await Promise.all([node.parent(), node.indexInParent()]) : [];
   if (isInDialog(node, target.locator)) await delay(DIALOG_GUARD_MS, session.op.signal);
   await session.op.fence();
+  // A page without the focus is not told that the press has moved it, and so would not commit the field that had it.
+  if (!chrome && await takesEvents(session, target.window)) await pretendFocus(session.display, xidOf(target.window));
   if (!await (list ? list.selectChild(index!) : doDefaultAction(node))) {
     throw needsForeground(`the app offers no way to press this ${role} in the background`);
   }
@@ -56,16 +56,17 @@ async function opensMenu(node: Accessible, role: Role): Promise<boolean> {
 /** A GTK button that runs a modal dialog does so inside the call, and that connection hears nothing until it closes. */
 async function doDefaultAction(node: Accessible): Promise<boolean> {
   using bus = !isBrowser(node) && node.peer.address ? Bus.toPeer(node.peer.address) : undefined;
-  return await (bus ? new Accessible({ ...node.peer, bus }, node.path) : node).doDefaultAction();
+  return await (bus ? new Accessible({ ...node.peer, bus }, node.path) : node).doAction();
 }
 
 export async function select(session: Session, target: Target, label: string): Promise<Sent> {
   const { node, element } = await mustLocate(session, target);
-  const options = await node.find({ roles: [ROLE.menuItem, ROLE.listItem] });
+  const isOwn = element.role === "listbox" || !await isDrawnByPage(node);
+  const options = isOwn ? await node.find({ roles: [ROLE.menuItem, ROLE.listItem] }) : [];
   const labels = await Promise.all(options.map((option) => option.name()));
-  const index = pick(labels, label);
+  const index = pickOption(labels, label);
   const option = options[index];
-  const locator = { ...target.locator, key: option.peer.name + option.path };
+  const locator = { ...target.locator, key: option.key };
   const sent = { lagMs: LAG_MS, option: { label: labels[index], locator } };
   if (!await option.is("sensitive")) {
     throw new HotdeskError("element_disabled", `the option ${quote(labels[index])} is disabled`);
@@ -74,7 +75,7 @@ export async function select(session: Session, target: Target, label: string): P
 
   await session.op.fence();
   if (!isBrowser(node)) await node.selectChild(await option.indexInParent());
-  else if (!isFirefox(node) || element.role !== "combobox") await option.doDefaultAction();
+  else if (!isFirefox(node) || element.role !== "combobox") await option.doAction();
   else {
     // Firefox's drop-down lists answer only to keys, which are safe to send only to the front window.
     const xid = xidOf(target.window);
@@ -86,20 +87,4 @@ export async function select(session: Session, target: Target, label: string): P
     await sendKeys(session, xid, keys.map(plainKey));
   }
   return sent;
-}
-
-/** The index of the label, exactly or else whatever its case and spacing. */
-function pick(labels: string[], wanted: string): number {
-  const index = labels.includes(wanted) ? labels.indexOf(wanted) : labels.map(fold).indexOf(fold(wanted));
-  if (index >= 0) return index;
-  if (labels.length === 0) {
-    throw new HotdeskError("unsupported", "the element has no options of its own", {
-      hint: "Click it, run `hotdesk discover`, then click the option",
-    });
-  }
-  const candidates = labels.slice(0, OPTIONS_SHOWN).map((label) => oneLine(label, 60));
-  throw new HotdeskError("no_such_element", `there is no option ${quote(wanted)}`, {
-    hint: `The options are ${candidates.join(", ")}${labels.length > OPTIONS_SHOWN ? " and more" : ""}`,
-    details: { candidates },
-  });
 }

@@ -14,8 +14,16 @@ const PROGRAMS: Record<Family, string[]> = {
   firefox: ["firefox", "firefox-esr"],
 };
 
-/** Without the first, pages have no controls; without the second, a covered window's tree goes stale. */
-const CHROMIUM_FLAGS = ["--force-renderer-accessibility", "--disable-backgrounding-occluded-windows"];
+export const STAY_AWAKE = "--disable-backgrounding-occluded-windows";
+/**
+ * Without the first, pages have no controls. Without the second, a covered window's tree goes stale. Without the third, a
+ * page that can be read but has not been painted yet drops keys and clicks.
+ */
+const CHROMIUM_FLAGS = [
+  "--force-renderer-accessibility",
+  STAY_AWAKE,
+  "--allow-pre-commit-input",
+];
 
 /** A sandbox's profile is new each time, and its desktop has no keyring and no GPU. */
 const SANDBOX_CHROMIUM_FLAGS = [

@@ -3,22 +3,29 @@ import type { Action, Content, Sent } from "../content.ts";
 import type { Driver, DriverContext, Window } from "../screen.ts";
 import { press, select } from "./actions.ts";
 import { Registry } from "./atspi/registry.ts";
-import { browserWindow } from "./browser_window.ts";
+import { browserWindow, stalenessOf } from "./browser_window.ts";
 import { notAccessible } from "./browsers.ts";
 import { dumpTree } from "./dump.ts";
-import { boundsOf, listElements, locate } from "./elements.ts";
+import { dropOn } from "./dropping.ts";
+import { focusedElement, keysOf, listElements, locate, mustLocate } from "./elements.ts";
 import { frameOf } from "./frames.ts";
 import { layoutOf } from "./layout.ts";
+import { navigate, stepInHistory } from "./navigation.ts";
 import { closeWindow, openWindow } from "./open_window.ts";
-import { isInView, scrollIntoView } from "./scrolling.ts";
+import { modalOf, outlineOf } from "./outline.ts";
+import { boundsOf, isHitAt } from "./places.ts";
+import { isInView, scrollBy, scrollIntoView } from "./scrolling.ts";
 import { diagnose, notify } from "./services.ts";
 import type { Session } from "./session.ts";
-import { detailsOf, navigate } from "./tabs.ts";
-import { windowText } from "./text.ts";
+import { detailsOf } from "./tabs.ts";
+import { nodeText, windowText } from "./text.ts";
 import { setText } from "./typing.ts";
+import { point, pressKeys, takesEvents } from "./window_events.ts";
 import { Display } from "./x11/display.ts";
 import { screenshot } from "./x11/screenshot.ts";
+import { endPretence } from "./x11/synthetic.ts";
 import { xidOf } from "./x11/window_manager.ts";
+import { areaOf } from "./x11/windows.ts";
 
 /** What is inside a window comes from its app, over AT-SPI. Keys and captures go through the X server. */
 export function openLinuxContent(context: DriverContext): Promise<Driver<Content>> {
@@ -42,10 +49,21 @@ function contentOn(session: Session): Content {
     browser: (window) => browserWindow(session, window),
 
     elements: (window, query) => listElements(session, window, query),
+    keys: (window) => keysOf(session, window),
+    outline: (window) => outlineOf(session, window),
+    modal: (window) => modalOf(session, window),
+    staleness: (window) => stalenessOf(session, window),
+    focused: (window) => focusedElement(session, window),
     inspect: async (target) => (await locate(session, target))?.element,
     bounds: (target) => boundsOf(session, target),
     isInView: (target) => isInView(session, target),
-    text: async (window) => windowText(await layoutOf(session, window)),
+    isHitAt: (target, point) => isHitAt(session, target, point),
+    area: async (window) => ({ ...await areaOf(display, xidOf(window)), scale: 1 }),
+    takesEvents: (window) => takesEvents(session, window),
+    text: async (window, locator) =>
+      locator
+        ? nodeText((await mustLocate(session, { window, locator })).node)
+        : windowText(await layoutOf(session, window)),
     screenshot: (window) => screenshot(display, xidOf(window)),
     dump: async (window) => dumpTree(await frameOf(session, window)),
     async changes(window, onChange): Promise<Disposable> {
@@ -65,13 +83,25 @@ function send(session: Session, window: Window, action: Action): Promise<Sent> {
     case "press":
       return press(session, { window, ...action });
     case "type":
-      return setText(session, { window, ...action }, action.text);
+      return setText(session, { window, ...action }, action.text, action.append);
     case "select":
       return select(session, { window, ...action }, action.option);
     case "scroll":
       return scrollIntoView(session, { window, ...action });
+    case "page":
+      return scrollBy(session, window, action.direction, action.locator);
+    case "point":
+      return point(session, window, action.gesture, action.at);
+    case "keys":
+      return pressKeys(session, window, action.keys, action.locator);
+    case "drop":
+      return dropOn(session, { window, ...action }, action.data);
+    case "leave":
+      return endPretence(session.display, window).then(() => ({}));
     case "navigate":
       return navigate(session, window, action.url);
+    case "history":
+      return stepInHistory(session, window, action.step);
     case "close":
       return closeWindow(session, window);
   }

@@ -1,8 +1,9 @@
-import type { Element, ElementState, Role } from "../content.ts";
+import type { Element, ElementState, FieldTraits, Role } from "../content.ts";
+import { nameOrFallback, type NameSources } from "../names.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type State, type States } from "./atspi/vocabulary.ts";
 import { isBrowser } from "./layout.ts";
-import { chosenOption, fieldText } from "./text.ts";
+import { chosenOption, fieldText, nodeText } from "./text.ts";
 
 /** A node as a control, apart from where it is. */
 export type Control = Omit<Element, "locator" | "chrome">;
@@ -36,29 +37,90 @@ const SOMETIMES = new Map<number, [Role, State[]]>([
   [ROLE.tableCell, ["option", ["selectable"]]],
 ]);
 
-/** The roles to search for. A page's table cells are never controls, and there may be thousands. */
-export function controlRoles(root: Accessible): number[] {
-  return [...ROLES.keys(), ...SOMETIMES.keys()].filter((role) => role !== ROLE.tableCell || !isBrowser(root));
+/** What a page's `div`, `span`, `li`, `td` and the like become, which a script may have made clickable. */
+const PLAIN: number[] = [
+  ...[ROLE.section, ROLE.panel, ROLE.paragraph, ROLE.heading, ROLE.image, ROLE.listItem],
+  ...[ROLE.tableRow, ROLE.tableCell, ROLE.columnHeader],
+];
+/** With more text than this, what listens for clicks is a region of the page, and listens on behalf of its parts. */
+const MAX_CLICKABLE = { characters: 100, lines: 3 };
+/** By the classes that xterm.js, hterm, Monaco and CodeMirror give their fields. */
+const EDITORS: [RegExp, FieldTraits["kind"]][] = [
+  [/\b(xterm-helper-textarea|hterm)\b/, "terminal"],
+  [/\b(inputarea|native-edit-context)\b/, "drawn"],
+  [/\b(cm-content|CodeMirror-code)\b/, "code"],
+];
+
+export const isControlRole = (role: number): boolean => ROLES.has(role);
+
+/** The roles to search for. A page may have thousands of table cells, which at most are clickable. */
+export function controlRoles(root: Accessible, clickables?: boolean): number[] {
+  const roles = [...ROLES.keys(), ...SOMETIMES.keys()];
+  return isBrowser(root) ? [...roles.filter((role) => role !== ROLE.tableCell), ...clickables ? PLAIN : []] : roles;
 }
 
 /** Undefined for a node that is no control, or is hidden or gone. */
-export async function readControl(node: Accessible, nativeRole: number, states: States): Promise<Control | undefined> {
-  const [rare, needs] = SOMETIMES.get(nativeRole) ?? [];
+export async function readControl(
+  node: Accessible,
+  nativeRole: number,
+  states: States,
+  clickables?: boolean,
+): Promise<Control | undefined> {
+  if (states.has("defunct") || !states.has("visible")) return undefined;
+  const [rare, needs] = nativeRole === ROLE.tableCell && isBrowser(node) ? [] : SOMETIMES.get(nativeRole) ?? [];
   const role = needs?.every((state) => states.has(state)) ? rare : ROLES.get(nativeRole);
-  if (!role || states.has("defunct") || !states.has("visible")) return undefined;
+  if (!role) return clickables && PLAIN.includes(nativeRole) ? await readClickable(node, states) : undefined;
 
   const [name, value, maskLength, isSwitch] = await Promise.all([
-    nameOf(node, role),
+    nameOf(node, role).then((own) => nameOrFallback(own, () => isBrowser(node) ? nameSources(node) : NO_SOURCES)),
     valueOf(node, role, states),
     role === "password" ? node.characterCount() : undefined,
     nativeRole === ROLE.toggleButton && node.attributes().then((all) => all.get("xml-roles") === "switch"),
   ]);
   return {
     role: isSwitch ? "switch" : role,
-    name,
+    ...name,
     ...value && { value },
     ...maskLength !== undefined && { maskLength },
     states: statesOf(role, states),
+  };
+}
+
+async function readClickable(node: Accessible, states: States): Promise<Control | undefined> {
+  if (states.has("editable") || !states.has("focusable") && await node.defaultActionName() !== "click") {
+    return undefined;
+  }
+  const [inner, parent] = await Promise.all([node.find({ roles: [...ROLES.keys()], limit: 1 }), node.parent()]);
+  if (inner.length > 0 || (parent && ROLES.has(await parent.role()))) return undefined;
+  const [own, text] = await Promise.all([node.name(), nodeText(node)]);
+  if (text.length > MAX_CLICKABLE.characters || text.split("\n").length > MAX_CLICKABLE.lines) return undefined;
+  const { name } = await nameOrFallback(own, async () => ({ ...await nameSources(node), text }));
+  return name ? { role: "clickable", name, isNameless: true, states: statesOf("clickable", states) } : undefined;
+}
+
+const NO_SOURCES: Promise<NameSources> = Promise.resolve({});
+
+async function nameSources(node: Accessible): Promise<NameSources> {
+  const [tooltip, attributes] = await Promise.all([node.description(), node.attributes()]);
+  return { tooltip, id: attributes.get("id"), class: attributes.get("class") };
+}
+
+/** Whether a combo box is a page's own, rather than a `<select>` or a native one, whose list is a menu of the app's. */
+export async function isDrawnByPage(comboBox: Accessible): Promise<boolean> {
+  return isBrowser(comboBox) && !["select", undefined].includes((await comboBox.attributes()).get("tag"));
+}
+
+/** Undefined for what is no field of a page. */
+export async function fieldTraits(node: Accessible, states: States): Promise<FieldTraits | undefined> {
+  if (!isBrowser(node) || !states.has("editable")) return undefined;
+  const [attributes, { x, y, width }] = await Promise.all([node.attributes(), node.extents()]);
+  const isPlain = ["input", "textarea", undefined].includes(attributes.get("tag"));
+  const [, known] = EDITORS.find(([classes]) => classes.test(attributes.get("class") ?? "")) ?? [];
+  const kind = known ?? (!isPlain ? "rich" : !states.has("multiLine") ? "line" : width <= 2 ? "drawn" : "lines");
+  return {
+    kind,
+    maxLength: Number(attributes.get("maxlength")) || undefined,
+    ...kind === "drawn" && { caret: { x, y } },
   };
 }
 
@@ -82,7 +144,7 @@ function valueOf(node: Accessible, role: Role, states: States): Promise<string |
   if (role === "slider" || role === "spinbutton") return node.number().then((number) => number?.toString());
 }
 
-function statesOf(role: Role, states: States): ElementState[] {
+export function statesOf(role: Role, states: States): ElementState[] {
   // Chromium calls a read-only field insensitive, but unlike a disabled one it can be focused.
   const disabled = !states.has("sensitive") && !(states.has("readOnly") && states.has("focusable"));
   const found: ElementState[] = disabled ? ["disabled"] : [];

@@ -1,16 +1,25 @@
 import { HotdeskError } from "../../base/errors.ts";
 import type { Element, ElementList, ElementQuery, Locator, Target } from "../content.ts";
-import type { Rect } from "../input.ts";
 import type { Window } from "../screen.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
-import { controlRoles, readControl } from "./controls.ts";
+import { type Control, controlRoles, fieldTraits, readControl, statesOf } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import { dialogsAmong, findAmong, isBrowser, type Layout, layoutOf, surroundings, visiblePage } from "./layout.ts";
+import {
+  dialogsAmong,
+  findAmong,
+  focusedIn,
+  isBrowser,
+  type Layout,
+  layoutOf,
+  surroundings,
+  visiblePage,
+} from "./layout.ts";
 import type { Session } from "./session.ts";
+import { nodeText } from "./text.ts";
 
 /** The most nodes that one listing reads. */
-const MAX_NODES = 50_000;
+export const MAX_NODES = 50_000;
 const [MIN_BATCH, MAX_BATCH] = [64, 1024];
 
 /** A locator's hint is the path of its element's page, this for the browser's own controls, and absent otherwise. */
@@ -20,6 +29,7 @@ const CHROME = "chrome";
 interface Batch {
   nodes: Accessible[];
   hint?: string;
+  clickables?: boolean;
   /** Decides for nodes that are visible in themselves, but not drawn. */
   keep?: (node: Accessible, role: number, states: States) => boolean;
 }
@@ -27,16 +37,18 @@ interface Batch {
 export async function listElements(session: Session, window: Window, query: ElementQuery): Promise<ElementList> {
   const layout = await layoutOf(session, window);
   const elements: Element[] = [];
-  const passed = new Set<string>();
-  for await (const batch of layout.page ? browserBatches(layout, layout.page, query.limit) : nativeBatches(layout)) {
+  // A native drop-down must be read even if it is not wanted, or its options would pass for menu items.
+  const passed = new Set(layout.page && query.except);
+  const isWanted = (one: Element): boolean => !query.except?.has(one.locator.key) && (query.matches?.(one) ?? true);
+  for await (const batch of layout.page ? browserBatches(layout, layout.page, query) : nativeBatches(layout)) {
     for (let start = 0; start < batch.nodes.length;) {
       const size = Math.min(
         Math.max(query.matches ? MAX_BATCH : query.limit + 1 - elements.length, MIN_BATCH),
         MAX_BATCH,
       );
       const nodes = batch.nodes.slice(start, start += size);
-      elements.push(...(await readBatch({ ...batch, nodes }, passed)).filter((one) => query.matches?.(one) ?? true));
-      if (elements.length > query.limit || passed.size >= MAX_NODES) {
+      elements.push(...(await readBatch({ ...batch, nodes }, passed)).filter(isWanted));
+      if (elements.length > query.limit || passed.size >= MAX_NODES + (query.except?.size ?? 0)) {
         return { elements: elements.slice(0, query.limit), truncated: true };
       }
     }
@@ -45,15 +57,16 @@ export async function listElements(session: Session, window: Window, query: Elem
 }
 
 /** A dialog blocks its page, so its controls come first. */
-async function* browserBatches(layout: Layout, page: Accessible, limit: number): AsyncGenerator<Batch> {
+async function* browserBatches(layout: Layout, page: Accessible, query: ElementQuery): AsyncGenerator<Batch> {
+  const { limit, clickables, except } = query;
   const roles = controlRoles(page);
   const branches = await surroundings(layout);
   yield { nodes: await findAmong(await dialogsAmong(branches), { roles }), keep: isShowing };
   // The app stops searching at a limit, which keeps a short listing of a long page cheap.
   const opening = 4 * limit + MIN_BATCH;
-  for (const most of opening < MAX_BATCH ? [opening, MAX_NODES] : [MAX_NODES]) {
-    const nodes = await page.find({ roles, limit: most });
-    yield { nodes, hint: page.path };
+  for (const most of opening < MAX_BATCH && !except ? [opening, MAX_NODES] : [MAX_NODES]) {
+    const nodes = await page.find({ roles: controlRoles(page, clickables), limit: most });
+    yield { nodes, hint: page.path, clickables };
     if (nodes.length < most) break;
   }
   yield { nodes: await findAmong(branches, { roles, states: ["showing"] }), hint: CHROME, keep: isShowing };
@@ -81,24 +94,44 @@ async function* nativeBatches({ frame }: Layout): AsyncGenerator<Batch> {
   };
 }
 
-/** `passed` holds the paths that are listed already, or never will be. */
-async function readBatch({ nodes, hint, keep }: Batch, passed: Set<string>): Promise<Element[]> {
-  const fresh = nodes.filter(({ path }) => !passed.has(path));
+/** `passed` holds the keys that are listed already, or never will be. */
+async function readBatch({ nodes, hint, keep, clickables }: Batch, passed: Set<string>): Promise<Element[]> {
+  const fresh = nodes.filter(({ key }) => !passed.has(key));
   const roles = await Promise.all(fresh.map((node) => node.role()));
   // A drop-down list's options are picked with `select`.
   const options = await Promise.all(
     fresh.filter((_, i) => roles[i] === ROLE.comboBox).map((comboBox) => comboBox.find({ roles: [ROLE.menuItem] })),
   );
-  for (const { path } of options.flat()) passed.add(path);
+  for (const { key } of options.flat()) passed.add(key);
 
   const elements = await Promise.all(fresh.map(async (node, i) => {
-    if (passed.has(node.path)) return undefined;
-    passed.add(node.path);
+    if (passed.has(node.key)) return undefined;
+    passed.add(node.key);
     const states = await node.states();
-    const control = (keep?.(node, roles[i], states) ?? true) && await readControl(node, roles[i], states);
-    return control && { ...control, locator: { key: node.peer.name + node.path, hint }, chrome: hint === CHROME };
+    const control = (keep?.(node, roles[i], states) ?? true) && await readControl(node, roles[i], states, clickables);
+    return control && { ...control, locator: { key: node.key, hint }, chrome: hint === CHROME };
   }));
   return elements.filter((element) => !!element);
+}
+
+/** A native app keeps its hidden widgets in the tree, so there only a listing tells what has appeared. */
+export async function keysOf(session: Session, window: Window): Promise<Set<string>> {
+  const { page } = await layoutOf(session, window);
+  if (page) {
+    return new Set((await page.find({ roles: controlRoles(page, true), limit: MAX_NODES })).map(({ key }) => key));
+  }
+  const { elements } = await listElements(session, window, { limit: MAX_NODES });
+  return new Set(elements.map(({ locator }) => locator.key));
+}
+
+export async function focusedElement(session: Session, window: Window): Promise<Element | undefined> {
+  const page = await visiblePage(await frameOf(session, window));
+  const node = page && await focusedIn(page);
+  if (!node) return undefined;
+  const locator = { key: node.key, hint: page!.path };
+  const located = await locate(session, { window, locator }) ??
+    await locate(session, { window, locator: { ...locator, isText: true } });
+  return located?.element;
 }
 
 /** An element, and the node behind it. */
@@ -110,14 +143,21 @@ export interface Located {
 
 export async function locate(session: Session, { window, locator }: Target): Promise<Located | undefined> {
   const frame = await frameOf(session, window);
-  const node = nodeAt(frame, locator);
+  const node = nodeOf(frame, locator);
   if (!node) return undefined;
   // The nodes of a page that was left, or of a tab that is now hidden, can still answer.
   const onPage = isBrowser(frame) && locator.hint && locator.hint !== CHROME;
   const [role, states, page] = await Promise.all([node.role(), node.states(), onPage ? visiblePage(frame) : undefined]);
   if (onPage && page?.path !== locator.hint) return undefined;
-  const control = await readControl(node, role, states);
-  return control && { node, states, element: { ...control, locator, chrome: locator.hint === CHROME } };
+  const [control, field] = locator.isText
+    ? [await readAsText(node, states)]
+    : await Promise.all([readControl(node, role, states, !!onPage), fieldTraits(node, states)]);
+  return control && { node, states, element: { ...control, field, locator, chrome: locator.hint === CHROME } };
+}
+
+async function readAsText(node: Accessible, states: States): Promise<Control | undefined> {
+  if (states.has("defunct")) return undefined;
+  return { role: "text", name: await nodeText(node), states: statesOf("text", states) };
 }
 
 export async function mustLocate(session: Session, target: Target): Promise<Located> {
@@ -128,16 +168,6 @@ export async function mustLocate(session: Session, target: Target): Promise<Loca
 
 export const isInDialog = (node: Accessible, { hint }: Locator): boolean => isBrowser(node) && hint === undefined;
 
-function nodeAt({ peer }: Accessible, { key }: Locator): Accessible | undefined {
+export function nodeOf({ peer }: Accessible, { key }: Locator): Accessible | undefined {
   return key.startsWith(`${peer.name}/`) ? new Accessible(peer, key.slice(peer.name.length)) : undefined;
-}
-
-/** The middle of a link that wraps over two lines may be in neither, so its first character stands for it. */
-export async function boundsOf(session: Session, target: Target): Promise<Rect> {
-  const { node, element } = await mustLocate(session, target);
-  const [whole, first] = await Promise.all([
-    node.extents(),
-    element.role === "link" ? node.characterExtents(0) : undefined,
-  ]);
-  return first && first.width > 0 && first.height > 0 && first.height < whole.height ? first : whole;
 }

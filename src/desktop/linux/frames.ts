@@ -1,10 +1,10 @@
 import { HotdeskError } from "../../base/errors.ts";
 import { readState, writeState } from "../../base/files.ts";
-import { poll } from "../../base/waiting.ts";
+import { delay, poll } from "../../base/waiting.ts";
 import type { Rect } from "../input.ts";
 import type { Window, WindowId } from "../screen.ts";
 import { Accessible } from "./atspi/accessible.ts";
-import { notAccessible } from "./browsers.ts";
+import { familyOf, notAccessible, STAY_AWAKE } from "./browsers.ts";
 import { driverFolder, exclusively, type Session } from "./session.ts";
 import { pretendFocus, pretendUncovered } from "./x11/synthetic.ts";
 import { activeWindow, identify, xidOf } from "./x11/window_manager.ts";
@@ -16,6 +16,7 @@ type Matches = Record<WindowId, [app: string, path: string]>;
 /** An app joins the bus, and updates its tree, a little after its window appears. */
 const APPEARING = { timeoutMs: 3000, intervalMs: 50 };
 const WAKING = { timeoutMs: 500 };
+const [CATCHING_UP_MS, AWAKE_MS] = [300, 3000];
 /** Toolkits differ in whether a frame includes the title bar and shadow. */
 const DECORATION_PIXELS = 64;
 
@@ -34,6 +35,7 @@ export async function frameOf(session: Session, window: Window): Promise<Accessi
     async () => await recall(session, app, window) ?? await match(session, app, window),
     { ...APPEARING, op },
   );
+  if (frame && familyOf(window.app) === "chromium") await wakeChromium(session, window);
   if (frame) return app.peer.toolkit === "Gecko" ? await awake(session, window, frame) : frame;
   if ((await lookalikes(session, app, window)).length === 0) {
     throw new HotdeskError("window_unreachable", `${window.app} shows nothing of ${window.id} to accessibility`, {
@@ -56,6 +58,18 @@ async function awake({ display, op }: Session, window: Window, frame: Accessible
   await pretendUncovered(display, xidOf(window));
   await poll(() => page.is("showing"), { ...WAKING, op });
   return frame;
+}
+
+/** When each window was last woken, in this process. */
+const wokenAt = new Map<WindowId, number>();
+
+/** A Chromium that the person started stops updating a covered window's tree, and gives no sign of that or of its waking. */
+async function wakeChromium({ display, host, op }: Session, window: Window): Promise<void> {
+  if (host.now() - (wokenAt.get(window.id) ?? -Infinity) < AWAKE_MS) return;
+  if (host.commandLine(window.pid).join(" ").includes(STAY_AWAKE)) return;
+  await pretendUncovered(display, xidOf(window));
+  await delay(CATCHING_UP_MS, op.signal);
+  wokenAt.set(window.id, host.now());
 }
 
 const matchesFile = (session: Session): string => `${driverFolder(session)}/frames.json`;

@@ -1,12 +1,14 @@
 import { poll } from "../../base/waiting.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible, Search } from "./atspi/accessible.ts";
-import { ROLE, type State } from "./atspi/vocabulary.ts";
+import { ANY_ROLE, ROLE, type State } from "./atspi/vocabulary.ts";
 import { frameOf } from "./frames.ts";
 import type { Session } from "./session.ts";
 
 /** Between two pages, a tab has no document for a moment. */
 const PAGE_APPEARING = { timeoutMs: 3000, intervalMs: 30 };
+/** How many panels of a Chromium bubble come before those that tell what it is. */
+const PANELS_TO_CONTENT = 8;
 
 /** A window's tree, divided into the page and what surrounds it. */
 export interface Layout {
@@ -45,6 +47,15 @@ export async function visiblePage(frame: Accessible): Promise<Accessible | undef
   return (await frame.find({ roles: [ROLE.documentWeb], states, limit: 1 }))[0] ?? named;
 }
 
+/** What gets the page's keys. While a field's suggestions are open, Chromium calls the one under the arrow keys focused. */
+export async function focusedIn(page: Accessible): Promise<Accessible | undefined> {
+  const marked = (await page.find({ roles: ANY_ROLE, states: ["focused"] })).at(-1);
+  if (!marked || await marked.is("editable")) return marked;
+  const lists = (await marked.lineage()).slice(1, 4);
+  const [owner] = (await Promise.all(lists.map((list) => list.related("controlledBy")))).flat();
+  return owner && await owner.is("editable") && await marked.is("selectable") ? owner : marked;
+}
+
 /** The visible branches of the frame that do not lead to the page. Searching them costs nothing for a long page. */
 export async function surroundings({ frame, page }: Layout): Promise<Accessible[]> {
   const trunk: Accessible[] = [];
@@ -64,9 +75,23 @@ export async function findAmong(branches: Accessible[], search: Search): Promise
   return found.flat();
 }
 
-/** What `alert`, `confirm` and `prompt` show. Both browsers draw it inside the window, beside the page. */
-export function dialogsAmong(branches: Accessible[]): Promise<Accessible[]> {
-  return findAmong(branches, { roles: [ROLE.dialog, ROLE.internalFrame], states: ["showing"], limit: 1 });
+/**
+ * What `alert`, `confirm` and `prompt` show. Both browsers draw it inside the window, beside the page. Chromium's list
+ * of downloads is a dialog too, but holds nothing up.
+ */
+export async function dialogsAmong(branches: Accessible[]): Promise<Accessible[]> {
+  const found = await findAmong(branches, { roles: [ROLE.dialog, ROLE.internalFrame], states: ["showing"], limit: 1 });
+  const isDownloads = await Promise.all(found.map(async (dialog) => {
+    const panels = await dialog.find({ roles: [ROLE.panel], limit: PANELS_TO_CONTENT });
+    return (await classesOf(panels)).some((name) => name.startsWith("DownloadBubble"));
+  }));
+  return found.filter((_, at) => !isDownloads[at]);
+}
+
+/** What the browser's own code calls each control, whatever the user's language: Firefox's id, or Chromium's class. */
+export async function classesOf(nodes: Accessible[]): Promise<string[]> {
+  const attributes = await Promise.all(nodes.map((node) => node.attributes()));
+  return attributes.map((found, at) => found.get(isFirefox(nodes[at]) ? "id" : "class") ?? "");
 }
 
 export async function showsDialog(layout: Layout): Promise<boolean> {

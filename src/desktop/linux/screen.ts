@@ -49,6 +49,8 @@ function screenOn(session: XSession): Screen {
     showWorkspace: (workspace) => manager.showWorkspace(display, workspace),
     holdKeys: async (onHold) => (await import("./x11/key_hold.ts")).holdKeys(display, onHold),
     dismissMenu: async (id) => (await import("./x11/menus.ts")).dismissMenu(display, xidOf({ id })),
+    lowerMenu: async (id) => (await import("./x11/menus.ts")).lowerMenu(display, xidOf({ id })),
+    stopPretending: async (window) => (await import("./x11/synthetic.ts")).endPretence(display, window),
     markLastUsed: async (window) => (await import("./x11/synthetic.ts")).markLastUsed(display, window),
 
     input: async () => (await import("./x11/input.ts")).realInput(session),

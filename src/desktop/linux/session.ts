@@ -28,6 +28,9 @@ export function driverFolder({ home }: DriverContext): string {
 }
 
 /** Guards something that all of the desktop's hotdesk processes share. */
-export function exclusively(context: DriverContext, what: "keymap" | "frames" | "launch"): Promise<Disposable> {
+export function exclusively(
+  context: DriverContext,
+  what: "keymap" | "frames" | "launch" | "drop",
+): Promise<Disposable> {
   return lockFile(`${driverFolder(context)}/${what}.lock`, LOCK_TIMEOUT_MS);
 }

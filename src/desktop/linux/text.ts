@@ -2,14 +2,23 @@ import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { dialogsAmong, isBrowser, type Layout, surroundings } from "./layout.ts";
 
-const EMBEDDED = "\ufffc";
+export const EMBEDDED = "\ufffc";
 const INLINE_ROLES = new Set<number>([ROLE.link, ROLE.static, ROLE.image]);
 
 /** A window's text: that of an open dialog, then the page's. */
 export async function windowText(layout: Layout): Promise<string> {
   const parts = layout.page ? [...await dialogsAmong(await surroundings(layout)), layout.page] : [layout.frame];
   const texts = await Promise.all(parts.map((part) => part === layout.page ? pageText(part) : widgetText(part)));
-  return texts.join("\n").split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
+  return withoutBlanks(texts.join("\n"));
+}
+
+/** The text of one node and all that is in it. */
+export async function nodeText(node: Accessible): Promise<string> {
+  return withoutBlanks(await (isBrowser(node) ? pageText(node) : widgetText(node)));
+}
+
+function withoutBlanks(text: string): string {
+  return text.split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
 }
 
 /** What a field holds. */

@@ -32,8 +32,8 @@ const NULL_PATH = "/org/a11y/atspi/null";
 const [MATCH_ALL, MATCH_ANY] = [1, 2];
 const DOCUMENT_ORDER = 1;
 const SCREEN_COORDINATES = 0;
-const SCROLL_ANYWHERE = 6;
-const RELATIONS = { labelledBy: 2, embeds: 13 };
+const SCROLL_TO = { top: 2, bottom: 3, anywhere: 6 };
+const RELATIONS = { labelledBy: 2, controlledBy: 4, embeds: 13 };
 const GONE = new States(bitSet([STATE.defunct]));
 
 /** One node of an app's accessibility tree. A node that is gone, or lacks an interface, answers with empty values. */
@@ -44,6 +44,11 @@ export class Accessible {
   constructor(peer: Peer, path: string) {
     this.peer = peer;
     this.path = path;
+  }
+
+  /** The same for one node in every process, and never that of another app's. */
+  get key(): string {
+    return this.peer.name + this.path;
   }
 
   role(): Promise<number> {
@@ -67,12 +72,22 @@ export class Accessible {
     return this.#property("Accessible", "Name", "");
   }
 
+  /** In a page, its tooltip. */
+  description(): Promise<string> {
+    return this.#property("Accessible", "Description", "");
+  }
+
   async attributes(): Promise<Map<string, string>> {
     return new Map(await this.#call("Accessible", "GetAttributes", []));
   }
 
   async parent(): Promise<Accessible | undefined> {
     return this.#follow(await this.#property<Reference | undefined>("Accessible", "Parent", undefined));
+  }
+
+  /** The node itself, then its parent, and so on up to its app. */
+  async lineage(): Promise<Accessible[]> {
+    return [this, ...await (await this.parent())?.lineage() ?? []];
   }
 
   indexInParent(): Promise<number> {
@@ -131,6 +146,11 @@ export class Accessible {
     return this.#call("Action", "GetName", "", [["i", 0]]);
   }
 
+  async actionNames(): Promise<string[]> {
+    const length = await this.#property("Action", "NActions", 0);
+    return await Promise.all(Array.from({ length }, (_, at) => this.#call("Action", "GetName", "", [["i", at]])));
+  }
+
   async holdsText(): Promise<boolean> {
     return (await this.#call<string[]>("Accessible", "GetInterfaces", [])).includes("org.a11y.atspi.Text");
   }
@@ -166,6 +186,12 @@ export class Accessible {
     return { x, y, width, height };
   }
 
+  /** The descendant that is drawn at a point of the screen. */
+  async nodeAt({ x, y }: Point): Promise<Accessible | undefined> {
+    const args: Argument[] = [["i", x], ["i", y], ["u", SCREEN_COORDINATES]];
+    return this.#follow(await this.#call<Reference | undefined>("Component", "GetAccessibleAtPoint", undefined, args));
+  }
+
   async characterExtents(offset: number): Promise<Rect> {
     const args: Argument[] = [["i", offset], ["u", SCREEN_COORDINATES]];
     const reply = await this.#send("org.a11y.atspi.Text", "GetCharacterExtents", args);
@@ -181,16 +207,17 @@ export class Accessible {
 
   // Each action answers whether the app accepted it, which is no proof that anything happened.
 
-  doDefaultAction(): Promise<boolean> {
-    return this.#act("Action", "DoAction", [["i", 0]]);
+  /** The first is the default one. */
+  doAction(index: number = 0): Promise<boolean> {
+    return this.#act("Action", "DoAction", [["i", index]]);
   }
 
   grabFocus(): Promise<boolean> {
     return this.#act("Component", "GrabFocus", []);
   }
 
-  scrollTo(): Promise<boolean> {
-    return this.#act("Component", "ScrollTo", [["u", SCROLL_ANYWHERE]]);
+  scrollTo(edge: keyof typeof SCROLL_TO = "anywhere"): Promise<boolean> {
+    return this.#act("Component", "ScrollTo", [["u", SCROLL_TO[edge]]]);
   }
 
   scrollToPoint({ x, y }: Point): Promise<boolean> {

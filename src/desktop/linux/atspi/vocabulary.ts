@@ -1,7 +1,9 @@
 /** The AT-SPI roles that the driver tells apart, by their numbers on the wire. */
 export const ROLE = {
+  alert: 2,
   checkBox: 7,
   checkMenuItem: 8,
+  columnHeader: 10,
   comboBox: 11,
   dialog: 16,
   frame: 23,
@@ -11,6 +13,7 @@ export const ROLE = {
   listItem: 32,
   menuItem: 35,
   pageTab: 37,
+  panel: 39,
   passwordText: 40,
   pushButton: 43,
   radioButton: 44,
@@ -23,17 +26,22 @@ export const ROLE = {
   text: 61,
   toggleButton: 62,
   viewport: 68,
+  paragraph: 73,
   entry: 79,
+  heading: 83,
   section: 85,
   link: 88,
   tableRow: 90,
   treeItem: 91,
   documentWeb: 95,
   listBox: 98,
+  notification: 101,
   static: 116,
   pushButtonMenu: 129,
   switch: 130,
 } as const;
+
+export const ANY_ROLE: readonly number[] = Array.from({ length: 160 }, (_, role) => role);
 
 /** AT-SPI states, by their positions in a state set. */
 export const STATE = {
@@ -45,6 +53,7 @@ export const STATE = {
   expanded: 10,
   focusable: 11,
   focused: 12,
+  modal: 16,
   multiLine: 17,
   pressed: 20,
   selectable: 22,

@@ -9,11 +9,17 @@ export const OP = {
   changeWindowAttributes: 2,
   getWindowAttributes: 3,
   destroyWindow: 4,
+  configureWindow: 12,
   getGeometry: 14,
   queryTree: 15,
   internAtom: 16,
+  changeProperty: 18,
   getProperty: 20,
+  setSelectionOwner: 22,
+  getSelectionOwner: 23,
+  convertSelection: 24,
   sendEvent: 25,
+  grabPointer: 26,
   grabKeyboard: 31,
   grabKey: 33,
   ungrabKey: 34,
@@ -32,6 +38,8 @@ const REPLY_TIMEOUT_MS = 10_000;
 /** A reply usually takes microseconds, so blocking this long is cheaper than a trip through the event loop. */
 const BLOCK_MS = 4;
 const EVENT_MASK = 1 << 11;
+const INPUT_ONLY = 2;
+const OVERRIDE_REDIRECT = 1 << 9;
 const MAX_PROPERTY_WORDS = 0x10000;
 
 /** Two 16-bit fields as one word of a request. */
@@ -99,6 +107,13 @@ export class Display implements Disposable {
 
   newId(): number {
     return this.#connection.newId();
+  }
+
+  /** A window of this connection's own that is never shown, for a `using` scope. */
+  hiddenWindow(): Disposable & { xid: number } {
+    const xid = this.newId();
+    this.tell(OP.createWindow, 0, xid, this.root, 0, pair(1, 1), pair(0, INPUT_ONLY), 0, OVERRIDE_REDIRECT, 1);
+    return { xid, [Symbol.dispose]: () => (this.tell(OP.destroyWindow, 0, xid), this.flush()) };
   }
 
   atom(name: string): Promise<number> {

@@ -1,18 +1,26 @@
 import { HotdeskError } from "../../../base/errors.ts";
 import { poll } from "../../../base/waiting.ts";
-import type { Input, KeyCombo, Point } from "../../input.ts";
+import { type Input, type KeyCombo, keysFor, plainKey, type Point } from "../../input.ts";
 import type { XSession } from "../session.ts";
 import { OP, pair } from "./display.ts";
-import { deliver, keysFor } from "./keymap.ts";
-import { BUTTON_PRESS, BUTTON_RELEASE, inputDevices, KEY_PRESS, KEY_RELEASE, noteSent } from "./raw_input.ts";
+import { deliver } from "./keymap.ts";
+import {
+  BUTTON_PRESS,
+  BUTTON_RELEASE,
+  BUTTONS,
+  inputDevices,
+  KEY_PRESS,
+  KEY_RELEASE,
+  MOTION,
+  noteSent,
+  WHEEL,
+} from "./raw_input.ts";
 import { activeWindow } from "./window_manager.ts";
 import { coveringApp } from "./windows.ts";
 
 const FAKE_INPUT = 2;
-const MOTION = 6;
-const LEFT_BUTTON = 1;
 const RELATIVE = 1;
-const [CAPS_LOCK_MASK, LEFT_BUTTON_MASK] = [2, 0x100];
+const [CAPS_LOCK_MASK, BUTTON_MASKS] = [2, 0x1f00];
 const THAWING = { timeoutMs: 5000, intervalMs: 5 };
 const KEYS_PER_FENCE = 8;
 
@@ -61,20 +69,40 @@ export async function realInput(session: XSession): Promise<Input> {
     });
   }
 
+  /** A window manager freezes the pointer while it looks at a click, and later keys would overtake that click. */
+  async function thawed(): Promise<void> {
+    await poll(async () => !((await queryPointer()).state & BUTTON_MASKS), THAWING);
+  }
+
+  async function tap(button: number, times: number): Promise<void> {
+    await post(Array(times).fill([[BUTTON_PRESS, button], [BUTTON_RELEASE, button]]).flat());
+    await thawed();
+  }
+
   return {
     shortcutModifier: "ctrl",
+    shortcuts: {
+      back: { key: "Left", modifiers: ["alt"] },
+      forward: { key: "Right", modifiers: ["alt"] },
+      reload: plainKey("F5"),
+      selectAll: { key: "a", modifiers: ["ctrl"] },
+      textEnd: { key: "End", modifiers: ["ctrl"] },
+      enterPath: { key: "l", modifiers: ["ctrl"] },
+      // The Open button's letter in English. In Chromium's chooser, Enter is Cancel.
+      takePath: { key: "o", modifiers: ["alt"] },
+    },
     pointer: () => queryPointer().then(({ x, y }) => ({ x, y })),
-    movePointer: (to, from) =>
-      post([[MOTION, RELATIVE, {
-        x: Math.round(to.x) - Math.round(from.x),
-        y: Math.round(to.y) - Math.round(from.y),
-      }]]),
+    async movePointer(to, from): Promise<void> {
+      const by = { x: Math.round(to.x) - Math.round(from.x), y: Math.round(to.y) - Math.round(from.y) };
+      await post([[MOTION, RELATIVE, by]]);
+    },
     coveringApp: (window, point) => coveringApp(display, window, point),
     async setButton(down): Promise<void> {
-      await post([[down ? BUTTON_PRESS : BUTTON_RELEASE, LEFT_BUTTON]]);
-      // A window manager freezes the pointer while it looks at a click, and later keys would overtake that click.
-      if (!down) await poll(async () => !((await queryPointer()).state & LEFT_BUTTON_MASK), THAWING);
+      await post([[down ? BUTTON_PRESS : BUTTON_RELEASE, BUTTONS.click]]);
+      if (!down) await thawed();
     },
+    click: (gesture) => tap(BUTTONS[gesture], gesture === "double" ? 2 : 1),
+    turnWheel: (direction, notches) => tap(WHEEL[direction], notches),
     pressKeys: (combo) => press([combo]),
     typeText: (text) => press(keysFor(text)),
   };

@@ -49,14 +49,6 @@ export function isTypingKey(keysym: number): boolean {
     ranges.some(([first, last]) => keysym >= first && keysym <= last);
 }
 
-/** The keys that type a text. A line break is Shift+Enter, which does not send a chat message. */
-export function keysFor(text: string): KeyCombo[] {
-  return Array.from(
-    text.replace(/\r\n?/g, "\n"),
-    (key): KeyCombo => key === "\n" ? { key: "Enter", modifiers: ["shift"] } : { key, modifiers: [] },
-  );
-}
-
 export class Keymap {
   /** Each keycode's keysyms: plain and shifted on the first layout, then the same on the second. */
   readonly rows: Map<number, number[]>;

@@ -5,17 +5,18 @@ import { KEY_PRESS, KEY_RELEASE } from "./raw_input.ts";
 
 const ASYNC = 1;
 const ALREADY_GRABBED = 1;
-const INPUT_ONLY = 2;
-const OVERRIDE_REDIRECT = 1 << 9;
+const [STACK_MODE, BELOW] = [0x40, 1];
 /** Qt shows a menu first, and grabs the keyboard a moment later. */
 const GRABBING = { timeoutMs: 50, intervalMs: 2 };
 
-/** An open menu grabs the keyboard, though the focus stays where it was. Escape closes it. */
+/** An open menu grabs the keyboard, or in Chromium the pointer, though the focus stays where it was. Escape closes it. */
 export async function dismissMenu(display: Display, xid: number): Promise<boolean> {
-  const [isGrabbed, keymap] = await Promise.all([
-    poll(() => isKeyboardGrabbed(display), GRABBING),
-    Keymap.read(display),
+  const [[type], tooltip] = await Promise.all([
+    display.numbers(xid, "_NET_WM_WINDOW_TYPE"),
+    display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP"),
   ]);
+  if (type === tooltip) return false;
+  const [isGrabbed, keymap] = await Promise.all([poll(() => isInputGrabbed(display), GRABBING), Keymap.read(display)]);
   const escape = keymap.find({ key: "Escape", modifiers: [] }, 0);
   if (!isGrabbed || !escape) return false;
   for (const type of [KEY_PRESS, KEY_RELEASE]) {
@@ -25,11 +26,17 @@ export async function dismissMenu(display: Display, xid: number): Promise<boolea
   return true;
 }
 
-/** X tells only by refusing a second grab. This one is on a window that is not shown, so it can never succeed. */
-async function isKeyboardGrabbed(display: Display): Promise<boolean> {
-  const hidden = display.newId();
-  display.tell(OP.createWindow, 0, hidden, display.root, 0, pair(1, 1), pair(0, INPUT_ONLY), 0, OVERRIDE_REDIRECT, 1);
-  const reply = display.ask(OP.grabKeyboard, 0, hidden, 0, ASYNC | ASYNC << 8);
-  display.tell(OP.destroyWindow, 0, hidden);
-  return (await reply)?.getUint8(1) === ALREADY_GRABBED;
+export function lowerMenu(display: Display, xid: number): Promise<void> {
+  display.tell(OP.configureWindow, 0, xid, STACK_MODE, BELOW);
+  return display.sync();
+}
+
+/** X tells only by refusing a second grab. These are on a window that is not shown, so they can never succeed. */
+async function isInputGrabbed(display: Display): Promise<boolean> {
+  using hidden = display.hiddenWindow();
+  const replies = await Promise.all([
+    display.ask(OP.grabKeyboard, 0, hidden.xid, 0, ASYNC | ASYNC << 8),
+    display.ask(OP.grabPointer, 0, hidden.xid, pair(0, ASYNC | ASYNC << 8), 0, 0, 0),
+  ]);
+  return replies.some((reply) => reply?.getUint8(1) === ALREADY_GRABBED);
 }

@@ -3,13 +3,15 @@ import type { InputChange } from "../../screen.ts";
 import { type Display, pair } from "./display.ts";
 import { isTypingKey, Keymap } from "./keymap.ts";
 
-export const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE] = [2, 3, 4, 5];
+export const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4, 5, 6];
+export const BUTTONS = { click: 1, double: 1, right: 3 };
+/** X reports each notch of the wheel as a click of one of these buttons. */
+export const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 const [SELECT_EVENTS, QUERY_VERSION, QUERY_DEVICE] = [46, 47, 48];
 const [ALL_DEVICES, ALL_MASTER_DEVICES] = [0, 1];
 const GENERIC_EVENT = 35;
 /** A raw event's type is this much more than that of the core event. */
 const RAW = 11;
-const [FIRST_WHEEL_BUTTON, LAST_WHEEL_BUTTON] = [4, 7];
 /** Control, Alt, Meta, Super and Hyper, left and right. */
 const isShortcutKey = (keysym: number): boolean => keysym >= 0xffe3 && keysym <= 0xffee && !isTypingKey(keysym);
 /** xdotool types through XTEST. ydotool, and the remote desktops that work like it, make a device of their own. */
@@ -62,7 +64,7 @@ export async function listenForInput(
 
   /** Undefined for what is not worth reporting. Alt+Tab switches as Alt comes up, and a link opens as the button does. */
   function isCommand(type: number, detail: number): boolean | undefined {
-    if (type >= BUTTON_PRESS) return detail < FIRST_WHEEL_BUTTON || detail > LAST_WHEEL_BUTTON;
+    if (type >= BUTTON_PRESS) return detail < WHEEL.up || detail > WHEEL.right;
     const [keysym] = keymap.rows.get(detail) ?? [0];
     if (type === KEY_RELEASE) return isShortcutKey(keysym) ? (shortcutKeysDown.delete(detail), true) : undefined;
     if (isShortcutKey(keysym)) shortcutKeysDown.add(detail);

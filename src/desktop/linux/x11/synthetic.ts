@@ -1,19 +1,21 @@
-import type { KeyCombo } from "../../input.ts";
+import type { KeyCombo, Point } from "../../input.ts";
 import type { AppWindow } from "../../screen.ts";
 import { familyOf } from "../browsers.ts";
 import type { Session } from "../session.ts";
 import { type Display, pair } from "./display.ts";
 import { deliver, type Stroke } from "./keymap.ts";
 import { caughtUp } from "./ping.ts";
-import { KEY_PRESS, KEY_RELEASE } from "./raw_input.ts";
+import { BUTTON_PRESS, BUTTON_RELEASE, KEY_PRESS, KEY_RELEASE, MOTION } from "./raw_input.ts";
 import { activeWindow, xidOf } from "./window_manager.ts";
+import { areaOf } from "./windows.ts";
 
 const [FOCUS_IN, FOCUS_OUT, VISIBILITY] = [9, 10, 15];
 const NONLINEAR = 3;
 const UNOBSCURED = 0;
+const [BUTTON_MASK, LAST_HELD_BUTTON] = [0x80, 5];
 const MASKS: Record<Stroke["modifiers"][number], number> = { shift: 1, ctrl: 4, alt: 8, meta: 64, altGr: 128 };
 
-/** Makes a window believe that it has the focus, for an `await using` scope. The real focus stays where it is. */
+/** Makes a window believe that it has the focus, until the result is disposed of. The real focus stays where it is. */
 export async function pretendFocus(display: Display, xid: number): Promise<AsyncDisposable> {
   const stop = (): Promise<void> => stopPretending(display, xid);
   tellFocus(display, xid, FOCUS_IN);
@@ -31,11 +33,15 @@ function tellFocus(display: Display, xid: number, change: number): void {
 }
 
 /** Chromium drops the person's keys after a false FocusOut, so one that crossed their click is taken back. */
-async function stopPretending(display: Display, xid: number): Promise<void> {
+export async function stopPretending(display: Display, xid: number): Promise<void> {
   if (await activeWindow(display) === xid) return;
   tellFocus(display, xid, FOCUS_OUT);
   if (await activeWindow(display) === xid) tellFocus(display, xid, FOCUS_IN);
   await display.sync();
+}
+
+export async function endPretence(display: Display, window: AppWindow): Promise<void> {
+  if (familyOf(window.app) === "chromium") await stopPretending(display, xidOf(window));
 }
 
 /** Only in Chromium: Firefox has one focus for all its windows, and a pretended one would take the person's keys. */
@@ -51,6 +57,28 @@ export async function markLastUsed(display: Display, window: AppWindow): Promise
 export function pretendUncovered(display: Display, xid: number): Promise<void> {
   display.sendEvent(xid, 0, [VISIBILITY, xid, UNOBSCURED]);
   return caughtUp(display, xid);
+}
+
+/**
+ * Moves a pointer that only this window sees, and clicks a button there. A press and its release go out together,
+ * because Chromium grabs the real pointer in between.
+ */
+export async function sendPointer(session: Session, xid: number, at: Point, button = 0, clicks = 0): Promise<void> {
+  const { display, host, op } = session;
+  const { x, y } = await areaOf(display, xid);
+  // Two clicks make a double one by their times, which must differ and must not be in the future.
+  let time = Math.floor(host.now()) - 2 * clicks - 1;
+  function send(type: number, detail: number, state = 0): void {
+    const place = [pair(at.x, at.y), pair(at.x - x, at.y - y)];
+    display.sendEvent(xid, 0, [type | detail << 8, time++, display.root, xid, 0, ...place, pair(state, 1)]);
+  }
+  await op.fence();
+  send(MOTION, 0);
+  for (let click = 0; click < clicks; click++) {
+    send(BUTTON_PRESS, button);
+    send(BUTTON_RELEASE, button, button <= LAST_HELD_BUTTON ? BUTTON_MASK << button : 0);
+  }
+  await caughtUp(display, xid);
 }
 
 /** Sends keys to one window alone. They are not input: the idle time and the real modifiers are untouched. */
