@@ -6,6 +6,7 @@ import type { Content, Sent, Tabs } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
+import { type Changed, ChangeReport } from "./changes.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Activation, inForeground } from "./foreground.ts";
 import { inWindow } from "./leasing.ts";
@@ -13,9 +14,10 @@ import { type PageState, watchPage } from "./pages.ts";
 import { adoptPopUps, type PopUp } from "./pop_ups.ts";
 import type { RealInput } from "./real_input.ts";
 import { coverOpenedTabs, ifUnreadable, ownTabs } from "./tabs.ts";
+import type { Found } from "./targets.ts";
 import { WindowWatch } from "./window_watch.ts";
 
-export interface ActionResult {
+export interface ActionResult extends Changed {
   via: "background" | "foreground";
   effect: "confirmed" | "unverified";
   opened?: PopUp[];
@@ -25,6 +27,7 @@ export interface ActionResult {
 /** What an action works with. `input` is there when it has the foreground. */
 export interface Means {
   context: TurnContext;
+  window: Window;
   content: Content;
   input?: RealInput;
   watch: WindowWatch;
@@ -37,7 +40,9 @@ export interface Step<Subject> {
   destroys?: "page" | "window";
   /** It sets off whatever the app does for it, which may be to open a window, a tab or another page. */
   presses?: boolean;
-  /** Looks at what is to be acted on, and throws if it is not fit. */
+  /** It may show elements that were not there. By default, a press may. */
+  reveals?: boolean;
+  /** Looks at what is to be acted on, and throws if it is not fit. If that is an element, the result shows it. */
   check(context: TurnContext): Promise<Subject>;
   act(subject: Subject, means: Means): Promise<Sent & Evidence>;
 }
@@ -50,7 +55,7 @@ const LAUNCH_MS = 8000;
 const ECHO_MS = 300;
 
 export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Promise<ActionResult> {
-  const { window, activation, destroys, presses } = step;
+  const { window, activation, destroys, presses, reveals = presses } = step;
   const destructive = !!destroys;
   const use = { destructive, opensWindows: presses, policy: activation && DESKTOP_POLICY };
   return inWindow(caller, window, use, async (context) => {
@@ -61,13 +66,23 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
       step.check(context).finally(async () => tabs = await ownTabs(context, window, browser, destroys));
     const [subject] = await Promise.all([check(context), keeperIsReady(context)]);
     await using watch = await WindowWatch.start(context, window, { presses, isInFront: !!activation });
+    let report: ChangeReport | undefined;
     let awaitPage: (() => Promise<PageState | undefined>) | undefined;
 
     async function send(subject: Subject, context: TurnContext, input?: RealInput): Promise<boolean> {
-      if (presses && browser) awaitPage = await watchPage(browser, watch).catch(dropped(context, "reading the page"));
-      const sent = await step.act(subject, { context, content: await context.desk.content(context), input, watch });
+      const content = await context.desk.content(context);
+      [awaitPage, report] = await Promise.all([
+        presses && browser ? watchPage(browser, watch).catch(dropped(context, "reading the page")) : undefined,
+        destroys === "window"
+          ? undefined
+          : ChangeReport.start(content, window, { browser, tabs, reveals, found: foundIn(subject) })
+            .catch(dropped(context, "reading the window")),
+      ]);
+      const sent = await step.act(subject, { context, window, content, input, watch });
+      const hasEffect = async (): Promise<boolean> => await sent.isSeen!() || !!await report?.download();
+      const evidence = presses && sent.isSeen ? { ...sent, isSeen: hasEffect } : sent;
       // A failure from here on is not passed on: the action has been sent, and the caller must hear so.
-      const isSeen = await settle(context, watch, sent).catch(dropped(context, "looking for the effect"));
+      const isSeen = await settle(context, watch, evidence).catch(dropped(context, "looking for the effect"));
       await sent.finish?.();
       return !!isSeen;
     }
@@ -81,22 +96,24 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
     const page = await awaitPage?.();
     const opened = await adoptPopUps(context, window, watch.opened).catch(dropped(context, "adopting pop-ups")) ?? [];
     if (presses && tabs) await coverOpenedTabs(context, window, browser!, tabs).catch(dropped(context, "new tabs"));
+    const changed = await report?.finish(context, page).catch(dropped(context, "reading what changed"));
 
     // Whether a window has closed is not for its page to say.
     const byPage = destructive || (page !== "loaded" && page !== "failed") ? undefined : page === "loaded";
-    const isConfirmed = byPage ?? (isSeen || (!destructive && opened.some(({ leased }) => leased)));
+    const isConfirmed = byPage ?? (isSeen || (!destructive && (opened.some(({ leased }) => leased) || !!changed?.tab)));
     return {
       via: activation ? "foreground" : "background",
       effect: isConfirmed ? "confirmed" : "unverified",
       ...opened.length > 0 && { opened },
       ...page && { page },
+      ...changed,
     };
   });
 }
 
 /** Waits for the action's effect, and says whether it was seen. A new window ends the wait too. */
 export async function settle(context: TurnContext, watch: WindowWatch, sent: Sent & Evidence): Promise<boolean> {
-  const { isSeen, isOpenEnded, lagMs = PATIENCE_MS, echoMs = 0 } = sent;
+  const { isSeen, isOpenEnded, lingers = isOpenEnded, lagMs = PATIENCE_MS, echoMs = 0 } = sent;
   if (!isSeen || echoMs === Infinity) return false;
   async function look(): Promise<"seen" | "over" | false> {
     try {
@@ -111,14 +128,18 @@ export async function settle(context: TurnContext, watch: WindowWatch, sent: Sen
   }
   let outcome = await watch.until(look, lagMs, context);
   if (!outcome && isOpenEnded && watch.hasLaunched()) outcome = await watch.until(look, LAUNCH_MS - lagMs, context);
-  if (outcome && isOpenEnded) await watch.until(() => false, ECHO_MS, context).catch(dropped(context, "lingering"));
+  if (outcome && lingers) await watch.until(() => false, ECHO_MS, context).catch(dropped(context, "lingering"));
   return outcome === "seen";
+}
+
+function foundIn(subject: unknown): Found | undefined {
+  return (subject as Found | undefined)?.element && subject as Found;
 }
 
 function tookKeyboard(): HotdeskError {
   return new HotdeskError(
     "needs_foreground",
-    "it opened a menu, which took the person's keyboard, so that was closed",
+    "it opened a menu, which took the person's keyboard or pointer, so that was closed",
     {
       hint: "Repeat it with --activate --reason TEXT",
       retry: "unsafe",

@@ -2,17 +2,19 @@
 import { fold } from "../base/text.ts";
 import type { Content, Element, Role, Sent, Target } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
-import type { Found } from "./elements.ts";
+import type { Found } from "./targets.ts";
 
 export interface Evidence {
   /** Absent where there is nothing to look at. If it throws, the effect will not come. */
   isSeen?(): Promise<boolean>;
   /** Any change will do, as will the window's closing, and more may follow the first. */
   isOpenEnded?: boolean;
+  /** The effect is certain, but more may follow it. */
+  lingers?: boolean;
 }
 
 /** Roles whose whole purpose is a change of their own state. */
-const STATEFUL: Role[] = ["checkbox", "radio", "switch", "tab", "option"];
+const STATEFUL: Role[] = ["checkbox", "radio", "switch", "tab"];
 const FIELDS: Role[] = ["textbox", "password", "spinbutton"];
 
 /** Call it before pressing. */
@@ -39,6 +41,23 @@ export function textEvidence(content: Content, window: Window): Promise<Evidence
   return change(async () => (await content.text(window)).replace(/\d+/g, "0"));
 }
 
+/** A hover may show a button that has no text. */
+export async function hoverEvidence(content: Content, window: Window): Promise<Evidence> {
+  const [text, except] = await Promise.all([textEvidence(content, window), content.keys(window)]);
+  const hasRevealed = async (): Promise<boolean> => (await newElements(content, window, except, 1)).length > 0;
+  return { isSeen: async () => await hasRevealed() || await text.isSeen!(), isOpenEnded: true };
+}
+
+export async function newElements(
+  content: Content,
+  window: Window,
+  except: Set<string>,
+  limit: number,
+): Promise<Element[]> {
+  return (await content.elements(window, { limit, except, clickables: true, matches: ({ chrome }) => !chrome }))
+    .elements;
+}
+
 async function change(read: () => Promise<string | undefined>): Promise<Evidence> {
   const before = await read();
   return { isSeen: async () => await read() !== before, isOpenEnded: true };
@@ -51,10 +70,14 @@ export function shows(content: Content, target: Target, holds: (element: Element
   };
 }
 
+/** Rich text fields keep spaces as no-break spaces, and end with a line break of their own. */
+export function plain(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+}
+
+/** `text` is all that the field should hold. */
 export function typedEvidence(content: Content, found: Found, text: string): Evidence {
   const { role } = found.element;
-  // Rich text fields keep spaces as no-break spaces, and end with a line break of their own.
-  const plain = (text: string): string => text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replace(/\n+$/, "");
   // Apps draw one bullet for each character, or for each UTF-16 unit.
   const masks = ({ maskLength }: Element): boolean => maskLength === text.length || maskLength === [...text].length;
   const holds = ({ value = "" }: Element): boolean =>

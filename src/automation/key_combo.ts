@@ -30,6 +30,12 @@ const KEYS = new Map<string, string>([
   ["plus", "+"],
 ]);
 
+/** Reads combos that have spaces between them. A space beside a plus sign is part of its combo, as in `ctrl + s`. */
+export function parseKeys(written: string): WrittenCombo[] {
+  const joined = written.trim().replace(new RegExp(`\\b(${[...MODIFIERS.keys()].join("|")})\\s*\\+\\s*`, "gi"), "$1+");
+  return (joined ? joined.split(/\s+/) : [written]).map(parseCombo);
+}
+
 /** Reads `Escape`, `ctrl+shift+t` or `cmd++`. */
 export function parseCombo(written: string): WrittenCombo {
   const words = written.split(/(?<=[^+\s])\s*\+/).map((word) => word.trim());

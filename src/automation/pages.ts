@@ -1,5 +1,5 @@
 // What became of a browser's page. The caller's next action must not land on the page that is being left.
-import type { BrowserWindow, Page } from "../desktop/content.ts";
+import type { BrowserWindow, HistoryStep, Page } from "../desktop/content.ts";
 import type { WindowWatch } from "./window_watch.ts";
 
 /** What an action has done to a page: begun to load another, with what end, or made it show a dialog. */
@@ -43,5 +43,16 @@ export function arrival(browser: BrowserWindow, url: string, left?: Page): () =>
     if (now.state === "failed") throw new Error("the browser shows its error page");
     // On the way it may show a blank page, or its start page.
     return now.url === url || (url !== BLANK && /^(https?|file):/.test(now.url));
+  };
+}
+
+/** The same for a step in the history, which leads to any other page. An app's own pages share one document. */
+export function departure(browser: BrowserWindow, step: HistoryStep, left?: Page): () => Promise<boolean> {
+  if (step === "reload" && left?.state === "loaded") return arrival(browser, left.url, left);
+  return async () => {
+    const now = await browser.page();
+    if (!now) throw new Error("the window is out of reach");
+    if (now.state === "failed" && now.key !== left?.key) throw new Error("the browser shows its error page");
+    return now.state === "loaded" && (now.key !== left?.key || now.url !== left.url);
   };
 }

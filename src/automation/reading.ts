@@ -1,11 +1,20 @@
 import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { poll } from "../base/waiting.ts";
+import type { Locator, Staleness } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
+import { openWindows } from "./windows.ts";
 
-export interface Page {
+/** Set when what was read may not be what the app shows by now. */
+export type Freshness = { [Why in Staleness]?: true };
+
+export function freshness(staleness: Staleness | undefined): Freshness {
+  return staleness ? { [staleness]: true } : {};
+}
+
+export interface Page extends Freshness {
   text: string;
   truncated: boolean;
   /** The offset to go on from, when truncated. */
@@ -27,12 +36,15 @@ export async function readPage(
   context: TurnContext,
   window: Window,
   { offset, limit }: { offset: number; limit: number },
+  locator?: Locator,
 ): Promise<Page> {
-  const characters = [...await (await context.desk.content(context)).text(window)];
+  const content = await context.desk.content(context);
+  const staleness = await content.staleness(window);
+  const characters = [...await content.text(window, locator)];
   const end = offset + limit;
   const truncated = end < characters.length;
   const text = characters.slice(offset, end).join("");
-  return { text, truncated, next: truncated ? end : undefined, length: characters.length };
+  return { text, truncated, next: truncated ? end : undefined, length: characters.length, ...freshness(staleness) };
 }
 
 /** Returns once the window shows the text, or no longer does. The fence is awaited before each look. */
@@ -45,18 +57,32 @@ export async function waitForText(
   const content = await context.desk.content(context);
   let unreadable: HotdeskError | undefined;
 
+  const isBrowser = gone && !!await content.browser(window).catch(() => undefined);
+
+  /** Text that is missing from a tree that is not current may well be on the page. */
+  async function isCurrent(): Promise<boolean> {
+    // A screen that locked during the read leaves the page looking empty.
+    await refuseIfLocked(context);
+    const staleness = await content.staleness(window);
+    if (staleness) throw new HotdeskError("window_unreachable", `the page in ${window.id} is ${staleness}`);
+    return !squeeze(await content.text(window)).includes(wanted);
+  }
+
+  /** A dialog or a pop-up may close to say that it is done. A browser that vanishes with all its windows has crashed. */
+  async function hasClosedByItself(): Promise<boolean> {
+    return !isBrowser || (await openWindows(context)).some(({ pid }) => pid === window.pid);
+  }
+
   async function isSo(): Promise<boolean> {
     await context.fence();
     await refuseIfLocked(context);
     try {
       const shown = squeeze(await content.text(window)).includes(wanted);
       unreadable = undefined;
-      // A screen that locked during the read leaves the page looking empty.
-      if (gone && !shown) await refuseIfLocked(context);
-      return shown !== gone;
+      return gone ? !shown && await isCurrent() : shown;
     } catch (thrown) {
       const error = HotdeskError.from(thrown);
-      if (gone && error.code === "no_such_window") return true;
+      if (gone && error.code === "no_such_window" && await hasClosedByItself()) return true;
       // A page that is loading, or an app that is busy, is just what is being waited out.
       if (error.code !== "window_unreachable" && error.code !== "app_unresponsive") throw error;
       unreadable = error;

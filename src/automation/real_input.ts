@@ -1,8 +1,7 @@
 import { HotdeskError } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { delay, poll } from "../base/waiting.ts";
-import type { Content, Target } from "../desktop/content.ts";
-import { centreOf, type Input, type KeyCombo, type Modifier, type Point } from "../desktop/input.ts";
+import type { Gesture, Input, KeyCombo, Modifier, Point, Shortcut, WheelDirection } from "../desktop/input.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { DeskContext } from "../turns/context.ts";
 import { screenOf } from "./windows.ts";
@@ -15,15 +14,15 @@ const MIN_DRAG_FRAMES = 8;
 /** Screens with a scale factor round positions. */
 const POINTER_SLACK = 2;
 const POINTER_LAG_MS = 5000;
-const SCROLL_MS = 2000;
+/** How long a drag waits for a sign that the app has begun it. One that a page does with its own script gives none. */
+const DRAG_START_MS = 1500;
 
 /** Real input to one window. Every piece of it is preceded by the operation's fence. */
 export class RealInput {
   private constructor(
     private readonly context: DeskContext,
-    private readonly content: Content,
     private readonly input: Input,
-    private readonly window: Window,
+    private window: Window,
     private readonly fast: boolean,
     private pointer: Point,
   ) {}
@@ -34,12 +33,12 @@ export class RealInput {
       const [pointer, front] = await Promise.all([input.pointer(), screen.front()]);
       await given.fence();
       if (!isNear(pointer, self.pointer)) throw interrupted("the pointer was moved");
-      if (front?.id !== window.id) throw interrupted(`${window.id} left the front`);
+      if (front?.id !== self.window.id) throw interrupted(`${self.window.id} left the front`);
     }
     const context = { ...given, fence };
-    const [screen, content] = await Promise.all([screenOf(context), context.desk.content(context)]);
+    const screen = await screenOf(context);
     const input = await screen.input();
-    const self = new RealInput(context, content, input, window, fast, await input.pointer());
+    const self = new RealInput(context, input, window, fast, await input.pointer());
     return self;
   }
 
@@ -47,47 +46,52 @@ export class RealInput {
     return this.input.shortcutModifier;
   }
 
-  async press(combo: KeyCombo): Promise<void> {
-    await this.input.pressKeys(combo);
+  /** From now on, the input is for this window, such as a dialog that has come to the front. */
+  turnTo(window: Window): void {
+    this.window = window;
   }
 
-  shortcut(key: string): Promise<void> {
-    return this.press({ modifiers: [this.input.shortcutModifier], key });
+  async press(...keys: KeyCombo[]): Promise<void> {
+    for (const key of keys) await this.input.pressKeys(key);
+  }
+
+  shortcut(name: Shortcut): Promise<void> {
+    return this.press(this.input.shortcuts[name]);
   }
 
   type(text: string): Promise<void> {
     return this.input.typeText(text);
   }
 
-  async pointAt(target: Target): Promise<void> {
-    const { lagMs = SCROLL_MS } = await this.content.send(target.window, { do: "scroll", locator: target.locator });
-    await poll(() => this.content.isInView(target), { timeoutMs: lagMs, op: this.context });
-    await this.#glide(await this.#restingPlace(target), 1);
+  pointAt(point: Point): Promise<void> {
+    return this.#glide(point, 1);
   }
 
-  click(): Promise<void> {
-    return this.#withButtonDown([this.pointer], async () => {});
+  async click(gesture: Exclude<Gesture, "hover">): Promise<void> {
+    await this.#refuseIfCovered(this.pointer);
+    await this.context.fence();
+    await this.input.click(gesture);
   }
 
-  async dragTo(target: Target): Promise<void> {
-    const end = await this.#restingPlace(target);
-    await this.#withButtonDown([this.pointer, end], async () => {
-      await this.#glide(end, MIN_DRAG_FRAMES);
-      // A drop target has to see the pointer over it before the release.
-      await delay(MIN_DRAG_FRAMES * FRAME_MS);
-      await this.#moveTo({ x: end.x + 1, y: end.y });
-      await delay(MIN_DRAG_FRAMES * FRAME_MS);
-      await this.context.fence();
-    });
+  async turnWheel(direction: WheelDirection, notches: number): Promise<void> {
+    await this.#refuseIfCovered(this.pointer);
+    await this.context.fence();
+    await this.input.turnWheel(direction, notches);
   }
 
-  /** `points` are where the button goes down and comes up. */
-  async #withButtonDown(points: Point[], act: () => Promise<void>): Promise<void> {
-    for (const point of points) await this.#refuseIfCovered(point);
+  async dragTo(end: Point, hasBegun: () => boolean): Promise<void> {
+    for (const point of [this.pointer, end]) await this.#refuseIfCovered(point);
     await this.context.fence();
     try {
       await this.input.setButton(true);
-      await act();
+      await this.#glide(end, MIN_DRAG_FRAMES);
+      // A busy browser begins the drag late, and its target has to see the pointer move over it after that.
+      await poll(hasBegun, { timeoutMs: DRAG_START_MS, op: this.context });
+      for (let frame = 0; frame < MIN_DRAG_FRAMES; frame++) {
+        await this.#moveTo({ x: end.x + (frame + 1) % 2, y: end.y });
+        await delay(2 * FRAME_MS);
+      }
+      await this.context.fence();
     } finally {
       await this.input.setButton(false);
     }
@@ -98,21 +102,6 @@ export class RealInput {
     if (app === undefined) return;
     throw new HotdeskError("element_covered", `a window of ${oneLine(app, 80) || "another app"} covers the element`, {
       hint: "Nothing was clicked. Retry when it has gone, or ask the person to move it",
-    });
-  }
-
-  /** The element's centre, once any smooth scrolling has stopped. */
-  async #restingPlace(target: Target): Promise<Point> {
-    let last: Point | undefined;
-    const centre = await poll(async () => {
-      const bounds = await this.content.bounds(target);
-      const [previous, now] = [last, centreOf(bounds)];
-      last = now;
-      return bounds.width > 0 && bounds.height > 0 && previous && isNear(previous, now) && now;
-    }, { timeoutMs: SCROLL_MS, intervalMs: 60, op: this.context });
-    if (centre) return centre;
-    throw new HotdeskError("unsupported", "the element has no steady place on the screen to point at", {
-      retry: "safe",
     });
   }
 
@@ -144,7 +133,7 @@ export class RealInput {
   }
 }
 
-function isNear(a: Point, b: Point): boolean {
+export function isNear(a: Point, b: Point): boolean {
   return Math.abs(a.x - b.x) <= POINTER_SLACK && Math.abs(a.y - b.y) <= POINTER_SLACK;
 }
 

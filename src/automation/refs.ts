@@ -36,6 +36,8 @@ export interface Discovery {
   elements: Element[];
   /** Whether these are all of the window's elements. */
   complete: boolean;
+  /** It is known that the window has not moved on to another page, whatever its title. */
+  isSamePage?: boolean;
 }
 
 export function labelOf({ role, name }: Element): string {
@@ -53,7 +55,7 @@ export class Refs {
   }
 
   /** Each element's number. One counter serves the whole desk, so no number ever means two things. */
-  async number({ window, elements, complete }: Discovery): Promise<number[]> {
+  async number({ window, elements, complete, isSamePage }: Discovery): Promise<number[]> {
     makePrivateFolder(this.#folder);
     using _lock = await lockFile(`${this.#folder}/lock`, LOCK_TIMEOUT_MS);
     const saved = readState<RefFile>(this.#path(window.id));
@@ -61,7 +63,7 @@ export class Refs {
     const unlisted = new Map(before?.refs.map((known) => [known.locator.key, known]));
     const first = this.#next();
     let next = first;
-    let samePage = before?.title === fileKey(window.title);
+    let samePage = isSamePage || before?.title === fileKey(window.title);
 
     const listed = elements.map((element): Ref => {
       const { locator } = element;

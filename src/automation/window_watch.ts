@@ -13,6 +13,8 @@ const [MIN_GAP_MS, MAX_GAP_MS] = [15, 200];
 export class WindowWatch implements AsyncDisposable {
   /** Every window that has appeared, whoever opened it. */
   readonly opened: WindowId[] = [];
+  /** Whether the app has shown a menu, a tooltip or the picture of a drag. */
+  hasShownMenu = false;
   readonly #alarm = new Alarm();
   readonly #subscriptions: Disposable[] = [];
   #pidsBefore = new Set<number>();
@@ -39,14 +41,17 @@ export class WindowWatch implements AsyncDisposable {
   async #watchScreen(closesMenus: boolean): Promise<void> {
     const { context, window } = this;
     const screen = await screenOf(context);
+    let mayBePersons = false;
     const take = async (hasClosedMenu: boolean): Promise<boolean> => {
       const changes = await subscribing;
       for (const change of await changes.take().catch(dropped(context, "watching the screen")) ?? []) {
         if (change.is === "opened") this.opened.push(change.window.id);
         if (change.is !== "input") this.#alarm.ring();
-        // Rule 10. In the person's own app, it may be their menu.
-        const isMenu = change.is === "menu" && closesMenus && change.pid === window.pid;
-        if (isMenu && (await screen.front())?.pid !== window.pid) {
+        else mayBePersons ||= change.isCommand && change.source !== "own";
+        if (change.is !== "menu" || change.pid !== window.pid) continue;
+        this.hasShownMenu = true;
+        // Rule 10. In the person's own app, it may be their menu, if they have clicked or used a shortcut.
+        if (closesMenus && (!mayBePersons || (await screen.front())?.pid !== window.pid)) {
           hasClosedMenu ||= !!await screen.dismissMenu?.(change.id);
         }
       }

@@ -1,0 +1,214 @@
+// A drop-down that a page draws itself. Its options may have no role, so its list is whatever has appeared since it opened.
+import { HotdeskError } from "../base/errors.ts";
+import { fold, quote } from "../base/text.ts";
+import type { Element, Role, Sent } from "../desktop/content.ts";
+import { plainKey } from "../desktop/input.ts";
+import { saysSomething } from "../desktop/names.ts";
+import { noSuchOption, twinOptions } from "../desktop/options.ts";
+import type { Means } from "./action_loop.ts";
+import { type Evidence, shows } from "./evidence.ts";
+import { pressKeys } from "./keys.ts";
+import { textElement } from "./matching.ts";
+import { closest } from "./nearness.ts";
+import { type Branch, lineage, Outline } from "./outline.ts";
+import { clickOn, reach, scrollBy } from "./pointing.ts";
+import { MAX_REFS } from "./refs.ts";
+import type { Found } from "./targets.ts";
+import { fill } from "./typing.ts";
+
+const OPTIONS: Role[] = ["option", "menuitem", "treeitem"];
+/** How long a list is given to open, to answer a search, to scroll, and to close by itself. */
+const [OPEN_MS, SEARCH_MS, SCROLL_MS, CLOSE_MS] = [2000, 3000, 700, 300];
+/** How far up the tree a drop-down's own parts are, such as the text that shows its choice. */
+const WIDGET_DEPTH = 3;
+/** A step of scrolling has ended when nothing has moved for this long, or after so many moves. */
+const [STILL_MS, MAX_MOVES] = [80, 10];
+const NO_MATCH = "zqzq";
+
+const isChosen = ({ states }: Element): boolean => states.includes("selected") || states.includes("checked");
+
+export class DrawnList {
+  /** The keys of all that has been seen in the list. */
+  readonly #seen = new Set<string>();
+  readonly #labels = new Set<string>();
+  #outline: Outline;
+  #options: Element[] = [];
+  /** From then on it may show "No results", which is no option. */
+  #isFiltered = false;
+
+  private constructor(private readonly means: Means, private readonly box: Found, private readonly closed: Outline) {
+    this.#outline = closed;
+  }
+
+  static async open(means: Means, box: Found): Promise<DrawnList> {
+    const { content, context, watch, window } = means;
+    if (await close(means, box, 0)) await watch.until(() => false, CLOSE_MS, context);
+    const list = new DrawnList(means, box, new Outline(await content.outline(window)));
+    await clickOn(means, box);
+    await watch.until(async () => (await list.#read()).length > 0, OPEN_MS, context);
+    return list;
+  }
+
+  async pick(label: string): Promise<Sent & Evidence> {
+    const { means, box } = this;
+    try {
+      const option = await this.#named(label) ?? await this.#search(label);
+      if (!option) throw noSuchOption(label, [...this.#labels]);
+      if (option.element.states.includes("disabled")) {
+        throw new HotdeskError("element_disabled", `the option ${quote(label)} is disabled`);
+      }
+      // Where several can be chosen, a second click would take the choice back. A list also marks the option under the
+      // arrow keys, so only the lack of a mark is proof.
+      const isUnmarked = OPTIONS.includes(option.element.role) && !isChosen(option.element);
+      if (!isUnmarked && await this.#showsChoice(label)) return { isSeen: () => Promise.resolve(true) };
+      await clickOn(means, option);
+      // Some lists mark the choice while they are open, and others show it only once they have closed.
+      const isTaken = await means.watch.until(() => this.#hasTaken(option, label), CLOSE_MS, means.context);
+      return { isSeen: async () => isTaken || await this.#hasTaken(option, label), lagMs: SEARCH_MS };
+    } finally {
+      await close(means, box, CLOSE_MS);
+      // A list that is still fading away would be taken for part of the page by the next command.
+      await means.watch.until(async () => (await this.#read()).length < 2, OPEN_MS / 4, means.context);
+    }
+  }
+
+  /** What the list shows now: elements with an option's role, and texts outside those. */
+  async #read(): Promise<Element[]> {
+    const { content, window } = this.means;
+    const matches = ({ role, chrome }: Element): boolean => OPTIONS.includes(role) && !chrome;
+    const [nodes, { elements }] = await Promise.all([
+      content.outline(window),
+      content.elements(window, { limit: MAX_REFS, matches }),
+    ]);
+    this.#outline = new Outline(nodes);
+    const isNew = ({ locator }: Element | Branch): boolean => !this.closed.get(locator.key);
+    const optionKeys = new Set(elements.map(({ locator }) => locator.key));
+    const texts = this.#outline.branches.filter((branch) =>
+      isNew(branch) && saysSomething(branch.text) && !lineage(branch).some(({ locator }) => optionKeys.has(locator.key))
+    );
+    this.#options = elements.filter(isNew);
+    const shown = [...this.#options, ...texts.map(textElement)];
+    for (const { locator } of shown) this.#seen.add(locator.key);
+    for (const { name } of this.#isFiltered ? this.#options : shown) if (name.trim()) this.#labels.add(name.trim());
+    return shown;
+  }
+
+  async #named(label: string): Promise<Found | undefined> {
+    const { window } = this.means;
+    const shown = await this.#read();
+    // An option may have a description beside its label. A search may set apart what it matched, which is then no label.
+    const split = this.#outline.find(label).alike
+      .filter(({ text, locator }) => !(text && this.#isFiltered) && !this.closed.get(locator.key));
+    const alike = shown.filter(({ name }) => fold(name) === fold(label));
+    const exact = alike.filter(({ name }) => name.trim() === label);
+    const named = (exact.length > 0 ? exact : alike.length > 0 ? alike : split.map(textElement))
+      .map((element): Found => ({ window, locator: element.locator, element }));
+    if (named.length < 2) return named[0];
+    // Ant Design hides a second list for screen readers behind the first. A group's heading may repeat an option.
+    const reachable: Found[] = [];
+    for (const found of named) if (await reach(this.means, found).catch(() => undefined)) reachable.push(found);
+    const options = reachable.filter(({ element }) => element.role !== "text");
+    const best = options.length > 0 ? options : reachable;
+    if (best.length > 1) throw twinOptions(label, best.length);
+    return best[0];
+  }
+
+  /** Types the label into the list's search field, if it has one. */
+  async #search(label: string): Promise<Found | undefined> {
+    const { means } = this;
+    const { content, context, watch, window } = means;
+    const field = await content.focused(window);
+    if (field?.field && this.#isOwn(field)) {
+      const search = { window, locator: field.locator, element: field };
+      this.#isFiltered = true;
+      await fill(means, search, { text: label });
+      const found = await watch.until(async () => await this.#named(label) ?? false, SEARCH_MS, context);
+      // Some lists take what a search left highlighted as their choice when they close, so it ends on one with no match.
+      if (!found) { for (const text of [NO_MATCH, field.value ?? ""]) await fill(means, search, { text }); }
+      return found;
+    }
+    return await this.#scrollThrough(label);
+  }
+
+  /** A virtual list draws only the rows that are in view. Each step must have ended before the next, or rows are missed. */
+  async #scrollThrough(label: string): Promise<Found | undefined> {
+    const { means } = this;
+    const { watch, window } = means;
+    // A list for screen readers may come first, which follows the pointer and not the scrolling.
+    const rows = async (): Promise<Element[]> =>
+      (await this.#read()).filter(({ role }, _, all) => role === all.at(-1)!.role);
+    const labels = async (): Promise<string> => (await rows()).map(({ name }) => name).join();
+    let idleSteps = 0;
+    for (let direction: "top" | "down" = "top"; idleSteps < 2; direction = "down") {
+      const shown = await rows();
+      const middle = shown[shown.length >> 1];
+      if (!middle) return undefined;
+      let last = shown.map(({ name }) => name).join();
+      // A list that is still moving may have dropped that row by now.
+      await scrollBy(means, direction, { window, locator: middle.locator, element: middle })
+        .catch((error) => error.code === "stale_ref" || Promise.reject(error));
+      const hasMoved = async (): Promise<boolean> => last !== (last = await labels());
+      idleSteps = await watch.until(hasMoved, SCROLL_MS) || direction === "top" ? 0 : idleSteps + 1;
+      for (let moves = 0; moves < MAX_MOVES && await watch.until(hasMoved, STILL_MS);) moves++;
+      const found = await this.#named(label);
+      if (found) return found;
+    }
+  }
+
+  /** A list that takes no focus leaves it in whatever field had it. */
+  #isOwn({ locator: { key } }: Element): boolean {
+    return !this.closed.get(key) || this.closed.holds(this.box.locator.key, key);
+  }
+
+  /** Whether the label was shown around the closed box, and closer to it than to any other drop-down. A heading is no choice. */
+  async #showsChoice(label: string): Promise<boolean> {
+    const { closed, box, means: { content, window } } = this;
+    const widget = lineage(closed.get(box.locator.key)).slice(0, -1).slice(0, WIDGET_DEPTH).at(-1);
+    const places = closed.find(label).alike.filter(({ locator }) =>
+      widget && closed.holds(widget.locator.key, locator.key)
+    );
+    if (places.length === 0) return false;
+    const { elements } = await content.elements(window, {
+      limit: MAX_REFS,
+      matches: ({ role }) => role === "combobox",
+    });
+    const { y: top } = await content.bounds(box);
+    for (const place of fold(box.element.name) === fold(label) ? [] : places) {
+      if (closest(closed, [place], elements).map(({ locator }) => locator.key).join() !== box.locator.key) continue;
+      const bounds = await content.bounds({ window, locator: textElement(place).locator }).catch(() => undefined);
+      // Choices may wrap, so that the first are a line above the box's field. They then come in a row of siblings.
+      const isOneOfMany = (place.parent?.parent?.children.length ?? 0) > 2 &&
+        place.depth === closed.get(box.locator.key)!.depth;
+      if (bounds && (bounds.y + bounds.height > top || isOneOfMany)) return true;
+    }
+    return false;
+  }
+
+  /** The label shows as the box's value, or in a place outside the list where it was not before. */
+  async #hasTaken(option: Found, label: string): Promise<boolean> {
+    const { content, window } = this.means;
+    const [box, picked, nodes] = await Promise.all([
+      content.inspect(this.box),
+      content.inspect(option),
+      content.outline(window),
+    ]);
+    // While the list is open, the value may be no more than what was searched for.
+    if (!picked && fold(box?.value ?? "") === fold(label)) return true;
+    if (picked && isChosen(picked) && !isChosen(option.element)) return true;
+    return nodes.some(({ text = "", locator: { key } }) =>
+      fold(text) === fold(label) && !this.#seen.has(key) && this.closed.get(key)?.text !== text &&
+      !this.#outline.holds(option.locator.key, key)
+    );
+  }
+}
+
+/** Says whether it had to. */
+async function close(means: Means, box: Found, patienceMs: number): Promise<boolean> {
+  const { content, context, input, watch, window } = means;
+  const isOpen = shows(content, box, ({ states }) => states.includes("expanded"));
+  if (!await watch.lasts(isOpen, patienceMs) || !(input || await content.takesEvents(window))) return false;
+  await (await pressKeys(means, [plainKey("Escape")])).finish?.();
+  const hasClosed = (): Promise<unknown> => watch.until(async () => !await isOpen(), OPEN_MS / 2, context);
+  if (!await hasClosed()) await clickOn(means, box).then(hasClosed);
+  return true;
+}

@@ -1,0 +1,120 @@
+// Which elements a name means.
+import { fold } from "../base/text.ts";
+import type { Content, Element, Role } from "../desktop/content.ts";
+import type { Window } from "../desktop/screen.ts";
+import { closest, MAX_NEAR_LENGTH } from "./nearness.ts";
+import { type Branch, lineage, Outline, textsIn } from "./outline.ts";
+import { MAX_REFS } from "./refs.ts";
+
+export interface Naming {
+  target?: string;
+  near?: string;
+  /** The roles that suit the command. Any does when absent. */
+  roles?: Role[];
+}
+
+/** A text in one of these is one among many, and not its name. */
+const CONTAINERS: Role[] = ["listbox", "treeitem", "clickable", "textbox"];
+
+/** All the best matches. The whole tree is read only when the controls' own names do not settle it. */
+export async function matchesOf(content: Content, window: Window, { target, near, roles }: Naming): Promise<Element[]> {
+  const suits = ({ role }: Element): boolean => roles?.includes(role) ?? true;
+  if (near === undefined) {
+    const matches = ({ name }: Element): boolean => fold(name).includes(fold(target!));
+    const { elements } = await content.elements(window, { limit: MAX_REFS, matches });
+    const named = elements.filter((one) => suits(one) && !one.chrome && !one.isNameless);
+    const best = firstOf(tiersOf(named, target!).slice(0, -1));
+    if (best.length === 1) return best;
+  }
+
+  const [{ elements }, nodes, modal] = await Promise.all([
+    content.elements(window, { limit: MAX_REFS, clickables: true }),
+    content.outline(window),
+    content.modal(window),
+  ]);
+  const outline = new Outline(nodes);
+  const tiers = target === undefined
+    ? [elements.filter(({ chrome }) => !chrome)]
+    : allTiers(outline, elements, target, roles);
+  const suited = tiers.map((tier) => tier.filter(suits));
+  // What a modal blocks is found only so that the refusal can say so.
+  const isInModal = ({ locator }: Element): boolean => !!modal && outline.holds(modal, locator.key);
+  const found = firstOf([
+    ...suited.flatMap((tier) => [tier.filter(isInModal), tier]),
+    ...target === undefined ? [] : tiers,
+  ]);
+  return near === undefined ? found : closest(outline, placesOf(outline, elements, near), found);
+}
+
+const firstOf = <T>(tiers: T[][]): T[] => tiers.find((tier) => tier.length > 0) ?? [];
+
+function hasWords(text: string, part: string): boolean {
+  const words = (text: string): string => ` ${fold(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+  return words(text).includes(words(part));
+}
+
+/** By exact name, in any case, by whole words in it, and by any part. */
+function tiersOf(elements: Element[], target: string): Element[][] {
+  const wanted = fold(target);
+  const containing = elements.filter(({ name }) => fold(name).includes(wanted));
+  return [
+    containing.filter(({ name }) => name.trim() === target),
+    containing.filter(({ name }) => fold(name) === wanted),
+    containing.filter(({ name }) => hasWords(name, target)),
+    containing,
+  ];
+}
+
+/** The order in docs/automation.md. A column called "Age" goes before a link called "Manage". */
+function allTiers(outline: Outline, elements: Element[], target: string, roles?: Role[]): Element[][] {
+  const page = elements.filter(({ chrome }) => !chrome);
+  const [exact, alike, words, containing] = tiersOf(page.filter(({ isNameless }) => !isNameless), target);
+  const [, browsers] = tiersOf(elements.filter(({ chrome }) => chrome), target);
+  const byKey = new Map(page.map((element) => [element.locator.key, element]));
+  const asElements = (
+    branches: Branch[],
+  ): Element[] => [...new Set(branches.map((one) => elementFor(one, byKey, roles)))];
+  const texts = outline.find(target);
+  const [wholeTexts, partialTexts] = [[texts.exact, texts.alike].map(asElements), asElements(texts.containing)];
+  const [exactFallbacks, alikeFallbacks, ...partialFallbacks] = tiersOf(
+    page.filter(({ isNameless }) => isNameless),
+    target,
+  );
+  return [
+    exact,
+    alike,
+    // "Save" is the label of "Save Ctrl+S", and only a word of "Save As".
+    words.filter((element) => wholeTexts.flat().includes(element)),
+    words,
+    ...wholeTexts,
+    containing,
+    exactFallbacks,
+    alikeFallbacks,
+    browsers,
+    partialTexts,
+    ...partialFallbacks,
+  ];
+}
+
+/** A control and its own text are one match. */
+function elementFor(branch: Branch, controls: Map<string, Element>, roles?: Role[]): Element {
+  const around = lineage(branch).find(({ locator }) => controls.has(locator.key));
+  const control = around && controls.get(around.locator.key)!;
+  const isItsName = control && (around.whole === branch.whole || !CONTAINERS.includes(control.role));
+  if (control && (isItsName || roles?.includes(control.role))) return control;
+  return textElement(branch);
+}
+
+export function textElement({ locator, text, whole }: Branch): Element {
+  return { locator: { ...locator, isText: true }, role: "text", name: text ?? whole ?? "", states: [], chrome: false };
+}
+
+/** Where a `--near` text is. It may also be a control's name or value. */
+function placesOf(outline: Outline, elements: Element[], near: string): Branch[] {
+  const { exact, alike, containing } = outline.find(near);
+  const named = elements.filter(({ name, value = "" }) => [name, value].map(fold).includes(fold(near)));
+  // "Invoice 4" must not mean "Invoice 42" once its own row has gone. Only a long text is cut in the middle of a word.
+  const shown = (branch: Branch): string => [...textsIn(branch)].map(({ text }) => text).join(" ");
+  const partial = containing.filter((branch) => near.length >= MAX_NEAR_LENGTH - 1 || hasWords(shown(branch), near));
+  return firstOf([exact, alike, named.flatMap(({ locator }) => outline.get(locator.key) ?? []), partial]);
+}

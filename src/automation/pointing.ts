@@ -1,0 +1,106 @@
+// Getting a click, a hover or the wheel to an element: by its own action, by events for its window, or by the real pointer.
+import { HotdeskError, needsForeground } from "../base/errors.ts";
+import { poll } from "../base/waiting.ts";
+import type { Role, Sent } from "../desktop/content.ts";
+import { centreOf, contains, type Direction, type Gesture, type Point } from "../desktop/input.ts";
+import type { Means } from "./action_loop.ts";
+import { describe } from "./numbering.ts";
+import { isNear } from "./real_input.ts";
+import type { Found } from "./targets.ts";
+
+/** An element, or a point of the screen. */
+export type Aim = Found | Point;
+
+export const isElement = (aim: Aim | undefined): aim is Found => !!aim && "element" in aim;
+
+/** Their own action does all that a click would, and cannot land on something that has just moved into their place. */
+const PRESSED: Role[] = ["button", "link", "checkbox", "radio", "switch"];
+/** Their action would click through whatever covers them, and unlike a control's, it was never meant to be used alone. */
+const ONLY_POINTED_AT: Role[] = ["text", "clickable"];
+const SCROLL_MS = 2000;
+/** How long something that is fading away may go on covering an element. */
+const UNCOVERING = { timeoutMs: 600, intervalMs: 40 };
+const REAL_NOTCHES = { step: 2, toTheEnd: 300 };
+
+/** Brings it into view, and returns its place once any smooth scrolling has stopped. */
+export async function placeOf(means: Means, aim: Aim): Promise<Point> {
+  if (!isElement(aim)) return aim;
+  const { content, context } = means;
+  const { lagMs = SCROLL_MS } = await content.send(aim.window, { do: "scroll", locator: aim.locator });
+  await poll(() => content.isInView(aim), { timeoutMs: lagMs, op: context });
+  return await restingPlace(means, aim);
+}
+
+export async function restingPlace({ content, context, window }: Means, aim: Aim): Promise<Point> {
+  if (!isElement(aim)) return aim;
+  let last: Point | undefined;
+  const centre = await poll(async () => {
+    const bounds = await content.bounds(aim);
+    const [previous, now] = [last, centreOf(bounds)];
+    last = now;
+    return bounds.width > 0 && bounds.height > 0 && previous && isNear(previous, now) && now;
+  }, { timeoutMs: SCROLL_MS, intervalMs: 60, op: context });
+  // A menu's items may hang out of their window.
+  if (centre && (aim.element.role === "menuitem" || contains(await content.area(window), centre))) return centre;
+  const why = centre ? "is outside its window" : "has no steady place on the screen to point at";
+  throw new HotdeskError("unsupported", `${describe(aim.element)} ${why}`, { retry: "safe" });
+}
+
+/** The same, where the app would give a click to it. Undefined when something in the page is over it. */
+export async function reach(means: Means, aim: Aim): Promise<Point | undefined> {
+  if (!isElement(aim)) return aim;
+  return await poll(async () => {
+    const place = await placeOf(means, aim);
+    return await means.content.isHitAt(aim, place) !== false && place;
+  }, { ...UNCOVERING, op: means.context });
+}
+
+export function covered({ element, window }: Found): HotdeskError {
+  return new HotdeskError("element_covered", `something in the page covers ${describe(element)}`, {
+    hint: `Close what is over it, as with \`hotdesk key Escape --window ${window.id}\`, or look at a screenshot`,
+  });
+}
+
+/** Moves to it, and returns what completes the gesture. Moving can change a page too, so evidence starts in between. */
+export async function approach(means: Means, aim: Aim, gesture: Gesture): Promise<() => Promise<Sent>> {
+  const { content, input, window } = means;
+  if (input) {
+    const place = await placeOf(means, aim);
+    if (gesture === "hover") return () => input.pointAt(place).then(() => ({}));
+    await input.pointAt(place);
+    return () => input.click(gesture).then(() => ({}));
+  }
+
+  const found = gesture === "click" && isElement(aim) ? aim : undefined;
+  const press = found && ((): Promise<Sent> => content.send(window, { do: "press", locator: found.locator }));
+  const isChrome = isElement(aim) && aim.element.chrome;
+  if (press && PRESSED.includes(found.element.role)) return press;
+  if (isChrome || !await content.takesEvents(window)) {
+    if (press) return press;
+    throw needsForeground("only the real pointer can do that here");
+  }
+  const mayPress = press && !ONLY_POINTED_AT.includes(found.element.role);
+  const at = await reach(means, aim).catch((error) =>
+    mayPress && error.code === "unsupported" ? undefined : Promise.reject(error)
+  );
+  if (at) return () => content.send(window, { do: "point", gesture, at });
+  if (mayPress) return press;
+  throw covered(aim as Found);
+}
+
+export async function clickOn(means: Means, aim: Aim): Promise<void> {
+  const sent = await (await approach(means, aim, "click"))();
+  await sent.finish?.();
+}
+
+/** Scrolls the box that the element is in, or else the window's own. */
+export async function scrollBy(means: Means, direction: Direction, found?: Found): Promise<Sent> {
+  const { content, input, window } = means;
+  if (!input) return await content.send(window, { do: "page", direction, locator: found?.locator });
+  await input.pointAt(found ? await placeOf(means, found) : centreOf(await content.area(window)));
+  const landmark = found && { locator: found.locator, bounds: await content.bounds(found) };
+  if (direction === "top" || direction === "bottom") {
+    await input.turnWheel(direction === "top" ? "up" : "down", REAL_NOTCHES.toTheEnd);
+  } else await input.turnWheel(direction, REAL_NOTCHES.step);
+  return { landmark };
+}
