@@ -35,7 +35,7 @@ export const ERRORS = {
   ambiguous_target: [EXIT.failed, "never", "Several things match; the error lists them"],
   stale_ref: [EXIT.failed, "never", "The element is gone, navigated away or relabelled"],
   element_disabled: [EXIT.failed, "safe", "The element is disabled"],
-  element_covered: [EXIT.failed, "safe", "Another window stays above the element, and would get the click"],
+  element_covered: [EXIT.failed, "safe", "A modal, part of the page or another window is over the element"],
   lease_required: [EXIT.failed, "never", "This needs a window that you opened or leased by name"],
   needs_foreground: [EXIT.failed, "never", "There is no safe background route; use --activate"],
   needs_person: [EXIT.failed, "never", "The system protects this dialog or field from programs"],

@@ -82,9 +82,8 @@ export function parseArguments({ name, command, args }: Found): Arguments {
       : convert(field, token.value);
   }
 
-  const slots = (command.positionals ?? []).filter((key) => !((command.standIns?.[key] ?? "") in values)).map((key) =>
-    fields.find((field) => field.key === key)!
-  );
+  const slots = (command.positionals ?? []).filter((key) => !command.standIns?.[key]?.some((field) => field in values))
+    .map((key) => fields.find((field) => field.key === key)!);
   for (const [at, field] of slots.entries()) {
     // An optional word gives way to a required one after it.
     const skipped = !field.required && words.length <= slots.slice(at + 1).filter(({ required }) => required).length;

@@ -35,8 +35,8 @@ export interface Command<Input = Record<string, unknown>, Output extends object 
   input: z.ZodMiniType<Input>;
   /** The fields that are given by position, in order. A list field takes all that remain. */
   positionals?: string[];
-  /** Positionals that are left out when the named field stands in for them. */
-  standIns?: Record<string, string>;
+  /** Positionals that are left out when one of the named fields stands in for them. */
+  standIns?: Record<string, string[]>;
   /** The list field that takes the words after `--`. */
   rest?: string;
   /** A background command reaches the foreground when its input has `activate`. */

@@ -15,6 +15,9 @@ export interface CommandTool {
 /** A client runs a read-only tool without asking, so none may write a file. */
 const NOT_IN_TOOLS: Record<string, string[]> = { screenshot: ["file"] };
 
+/** A client sends the listing to its model with every request. `parse` enforces these, and its errors name them. */
+const UNLISTED_CHECKS = ["minLength", "maxLength", "pattern"];
+
 /** By tool name: `window open` is `window_open`. */
 export async function loadTools(): Promise<Map<string, CommandTool>> {
   const loading = Object.entries(COMMANDS).map(async ([name, load]) => ({ name, command: await load() }));
@@ -32,7 +35,7 @@ function toTool(name: string, command: Command<unknown>): CommandTool {
     ...Object.fromEntries(offered.map(([key]) => [key, z.optional(z.unknown())])),
     owner: z.optional(nameSchema),
   });
-  const owner = { type: "string", description: "A subagent's own name, the same in all its calls" };
+  const owner = { type: "string", description: "A subagent's own name" };
   const options = { code: "usage" as const, where: (path: PropertyKey[]) => [name, ...path].join(" ") };
   return {
     command,
@@ -41,7 +44,10 @@ function toTool(name: string, command: Command<unknown>): CommandTool {
       description: command.summary,
       inputSchema: {
         type: "object",
-        properties: { ...Object.fromEntries(offered), owner } as Tool["inputSchema"]["properties"],
+        properties: {
+          ...Object.fromEntries(offered.map(([key, field]) => [key, listed(field)])),
+          owner,
+        } as Tool["inputSchema"]["properties"],
         required,
         additionalProperties: false,
       },
@@ -52,6 +58,12 @@ function toTool(name: string, command: Command<unknown>): CommandTool {
       return { owner, input: validate(command.input, fields, options) };
     },
   };
+}
+
+function listed(field: object | boolean): object {
+  return Object.fromEntries(
+    Object.entries(field).filter(([key, value]) => !UNLISTED_CHECKS.includes(key) && value !== Number.MAX_SAFE_INTEGER),
+  );
 }
 
 /** These concern only hotdesk's own records. Every other tool reads or works on what apps and sites show. */
@@ -66,7 +78,7 @@ const ON_THE_DESK = [
   "runbook_add",
 ];
 /** These add something, or hold something, and can lose nobody's work. */
-const HARMLESS = [...ON_THE_DESK, "window_open", "window_lease", "scroll", "ask"];
+const HARMLESS = [...ON_THE_DESK, "window_open", "window_lease", "scroll", "hover", "ask"];
 const REPEATABLE = ["acquire", "release", "window_lease", "window_release"];
 
 function annotationsOf(name: string, { reach }: Command<unknown>): Tool["annotations"] {

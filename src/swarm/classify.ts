@@ -21,7 +21,7 @@ export function classifyStep(step: Step): Verdict {
   if (activate && reach === "foreground") return foreground(`it needs the real cursor or keyboard (${reason})`);
   if (activate) return foreground(`it has activate (${reason})`);
   if (reach === "foreground") return foreground("it needs the person");
-  return background(reach === "reads" ? "it only reads" : "it acts through accessibility, without focus");
+  return background(reach === "reads" ? "it only reads" : "it acts in the background, where its app allows that");
 }
 
 export function classifyTask(task: Task): TaskVerdict {

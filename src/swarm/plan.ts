@@ -71,7 +71,6 @@ const stepSchema = z.looseObject({ do: z.string() });
 
 /** A step acts in its task's window, where no element has a number yet, so it names its elements. */
 const NOT_IN_STEPS = ["window", "app", "ref", "toRef"];
-const ELEMENT_NAMES = ["target", "toTarget"];
 const SOME_WINDOW = "w0";
 
 export function parsePlan(written: unknown, commands: StepCommands): Plan {
@@ -123,7 +122,7 @@ function stepParser(name: string, command: StepCommand): StepParser {
   const leftOut = [...NOT_IN_STEPS, ...command.terminalOnly ?? []];
   const keys = Object.keys((command.input as z.ZodMiniObject).shape).filter((key) => !leftOut.includes(key));
   const outline = z.strictObject(
-    Object.fromEntries(keys.map((key) => [key, ELEMENT_NAMES.includes(key) ? z.string() : z.optional(z.unknown())])),
+    Object.fromEntries(keys.map((key) => [key, z.optional(z.unknown())])),
   );
   return (fields, place) => {
     const input = check(command.input, { ...check(outline, fields, place), window: SOME_WINDOW }, place);

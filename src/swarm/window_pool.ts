@@ -1,5 +1,5 @@
 // A batch's windows: opened in one turn, lent to one task after another, and closed at the end.
-import { close, navigate } from "../automation/actions.ts";
+import { close, navigate } from "../automation/window_actions.ts";
 import { inWindow } from "../automation/leasing.ts";
 import { openingPolicy, openWindow } from "../automation/opening.ts";
 import { findWindow, openWindows } from "../automation/windows.ts";
@@ -162,7 +162,7 @@ export class WindowPool {
 }
 
 async function load({ context, window }: Workplace, url: string): Promise<boolean> {
-  return (await navigate(context, window, url)).effect === "confirmed";
+  return (await navigate(context, window, { url })).effect === "confirmed";
 }
 
 /** Loads the URL in a used window. It is stuck if it has closed, or will not leave the last task's page. */

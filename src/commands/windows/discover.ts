@@ -1,17 +1,15 @@
 import * as z from "zod/mini";
-import * as elements from "../../automation/elements.ts";
+import { discover as listElements, type Discovered } from "../../automation/discover.ts";
 import { MAX_REFS } from "../../automation/refs.ts";
 import { findWindow } from "../../automation/windows.ts";
 import { about } from "../../base/schema.ts";
-import { oneLine } from "../../base/text.ts";
 import { defineCommand } from "../command.ts";
-import { windowFields, words } from "./shared.ts";
+import { elementLine, stalenessNote, windowFields, words } from "./shared.ts";
 
 const DEFAULT_LIMIT = 200;
-const VALUE_SHOWN = 40;
 
 export const discover = defineCommand({
-  summary: "Number a window's interactive elements: the page's first, then the browser's",
+  summary: "Number a window's interactive elements: a dialog's first, the browser's last",
   example: "hotdesk discover --window w91 --filter email",
   input: z.strictObject({
     ...windowFields,
@@ -25,25 +23,19 @@ export const discover = defineCommand({
   reach: "reads",
   offeredTo: ["plan", "mcp"],
   terminalOnly: ["dump"],
-  async run({ dump, ...query }, context): Promise<elements.Discovered | { window: string; scene: unknown }> {
-    if (!dump) return await elements.discover(context, query);
+  async run({ dump, ...query }, context): Promise<Discovered | { window: string; scene: unknown }> {
+    if (!dump) return await listElements(context, query);
     const window = await findWindow(context, query);
     return { window: window.id, scene: await (await context.desk.content(context)).dump(window) };
   },
   render: (output) => "scene" in output ? JSON.stringify(output.scene, undefined, 1) : renderElements(output),
 });
 
-function renderElements({ elements, truncated }: elements.Discovered): string {
-  const lines = elements.map(elementLine);
+function renderElements(output: Discovered): string {
+  const { elements, truncated } = output;
+  const lines = elements.length > 0 ? elements.map((element) => elementLine(element)) : ["no elements"];
   const firstOfBrowser = elements.findIndex(({ chrome }) => chrome);
   if (firstOfBrowser >= 0) lines.splice(firstOfBrowser, 0, "browser:");
   if (truncated) lines.push("… truncated; use --filter or --limit");
-  return lines.join("\n") || "no elements";
-}
-
-/** `17 textbox "Email" ="a@example.com" required`. The quotes keep a page's words apart from ours. */
-function elementLine(element: elements.NumberedElement): string {
-  const { ref, value, states } = element;
-  const shown = value ? [`=${JSON.stringify(oneLine(value, VALUE_SHOWN))}`] : [];
-  return [ref, elements.describe(element), ...shown, ...states].join(" ");
+  return [...lines, ...stalenessNote(output)].join("\n");
 }

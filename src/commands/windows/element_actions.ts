@@ -1,19 +1,55 @@
 import * as z from "zod/mini";
-import * as actions from "../../automation/actions.ts";
+import * as choosing from "../../automation/choosing.ts";
+import * as pointer from "../../automation/pointer_actions.ts";
+import * as uploading from "../../automation/uploading.ts";
 import { about } from "../../base/schema.ts";
+import { DIRECTIONS } from "../../desktop/input.ts";
 import { defineCommand } from "../command.ts";
-import { activation, activationFields, elementFields, oneElement, reasonGiven, renderAction, words } from "./shared.ts";
+import {
+  activation,
+  activationFields,
+  elementFields,
+  oneElement,
+  oneOf,
+  optionalElement,
+  pointerFields,
+  reasonGiven,
+  renderAction,
+  words,
+} from "./shared.ts";
 
-const elementAlone = z.strictObject({ ...elementFields, ...activationFields }).check(oneElement, reasonGiven);
+const MAX_FILES = 100;
 
 export const click = defineCommand({
-  summary: "Press an element, without moving focus or the cursor",
+  summary: "Click an element, any visible text, or a point",
   example: "hotdesk click 17",
-  input: elementAlone,
+  input: z.strictObject({
+    ...pointerFields,
+    right: about("A right click", z.optional(z.boolean())),
+    double: about("A double click", z.optional(z.boolean())),
+    ...activationFields,
+  }).check(oneElement, oneOf([["right"], ["double"]], "give right or double, not both", { orNone: true }), reasonGiven),
   positionals: ["ref"],
   reach: "background",
   offeredTo: ["plan", "mcp"],
-  run: (input, context) => actions.click(context, input, activation("click", input)),
+  run: (input, context) =>
+    pointer.gesture(
+      context,
+      input,
+      input.right ? "right" : input.double ? "double" : "click",
+      activation("click", input),
+    ),
+  render: renderAction,
+});
+
+export const hover = defineCommand({
+  summary: "Hover over an element or a text, to show its menu or buttons",
+  example: "hotdesk hover --target Account --window w91",
+  input: z.strictObject({ ...pointerFields, ...activationFields }).check(oneElement, reasonGiven),
+  positionals: ["ref"],
+  reach: "background",
+  offeredTo: ["plan", "mcp"],
+  run: (input, context) => pointer.gesture(context, input, "hover", activation("hover", input)),
   render: renderAction,
 });
 
@@ -25,17 +61,44 @@ export const select = defineCommand({
   positionals: ["ref", "option"],
   reach: "background",
   offeredTo: ["plan", "mcp"],
-  run: (input, context) => actions.select(context, input, input.option, activation("select", input)),
+  run: (input, context) => choosing.select(context, input, input.option, activation("select", input)),
+  render: renderAction,
+});
+
+export const upload = defineCommand({
+  summary: "Give files to a file input or a drop zone",
+  example: "hotdesk upload 17 report.pdf",
+  input: z.strictObject({
+    ...elementFields,
+    files: about("The files' paths", z.array(words(4096)).check(z.minLength(1), z.maxLength(MAX_FILES))),
+    ...activationFields,
+  }).check(oneElement, reasonGiven),
+  positionals: ["ref", "files"],
+  standIns: { ref: ["target", "near"] },
+  reach: "background",
+  offeredTo: ["plan", "mcp"],
+  run: (input, context) => uploading.upload(context, input, input.files, activation("upload", input)),
   render: renderAction,
 });
 
 export const scroll = defineCommand({
-  summary: "Scroll an element into view",
-  example: "hotdesk scroll 17",
-  input: elementAlone,
+  summary: "Scroll an element into view, or scroll its box or the page in a direction",
+  example: "hotdesk scroll --direction down --window w91",
+  input: z.strictObject({
+    ...elementFields,
+    direction: about("By about a screenful, or to the top or bottom", z.optional(z.enum(DIRECTIONS))),
+    ...activationFields,
+  }).check(
+    optionalElement,
+    z.refine(
+      ({ ref, target, near, direction }) => (ref ?? target ?? near ?? direction) !== undefined,
+      "give either an element's number (ref), its name (target) or a direction",
+    ),
+    reasonGiven,
+  ),
   positionals: ["ref"],
   reach: "background",
   offeredTo: ["plan", "mcp"],
-  run: (input, context) => actions.scroll(context, input, activation("scroll", input)),
+  run: (input, context) => pointer.scroll(context, input, input.direction, activation("scroll", input)),
   render: renderAction,
 });

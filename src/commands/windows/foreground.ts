@@ -1,18 +1,16 @@
 import * as z from "zod/mini";
-import * as actions from "../../automation/actions.ts";
 import * as asking from "../../automation/ask.ts";
-import { parseCombo } from "../../automation/key_combo.ts";
+import * as pointer from "../../automation/pointer_actions.ts";
 import { findWindow } from "../../automation/windows.ts";
-import { HotdeskError } from "../../base/errors.ts";
-import { about, duration, name } from "../../base/schema.ts";
+import { about, duration } from "../../base/schema.ts";
 import { defineCommand } from "../command.ts";
 import { waitField } from "../turns/shared.ts";
 import {
   activationFields,
-  eitherOf,
-  elementFields,
   oneElement,
-  optionalWindow,
+  oneOf,
+  pointerFields,
+  pointSchema,
   reasonGiven,
   refSchema,
   renderAction,
@@ -24,56 +22,28 @@ import {
 
 const ANSWER_TIMEOUT_MS = 600_000;
 
-const comboSchema = z.pipe(
-  z.string().check(z.maxLength(100)),
-  z.transform((written, payload) => {
-    try {
-      return parseCombo(written);
-    } catch (error) {
-      payload.issues.push({ code: "custom", input: written, message: HotdeskError.from(error).reason });
-      return z.NEVER;
-    }
-  }),
-);
-
-export const key = defineCommand({
-  summary: "Press a key or a shortcut on the real keyboard",
-  example: 'hotdesk key Escape --window w91 --activate --reason "close a modal"',
-  input: z.strictObject({
-    combo: about("Such as Escape or ctrl+shift+t; mod is Command on macOS and Control on Linux", comboSchema),
-    window: optionalWindow,
-    app: about("The app, if it has one window; or the app whose windows an index counts", z.optional(name)),
-    ...activationFields,
-  }).check(reasonGiven),
-  positionals: ["combo"],
-  reach: "foreground",
-  offeredTo: ["plan", "mcp"],
-  async run(input, context) {
-    const activation = requiredActivation("key", input);
-    return await actions.key(context, await findWindow(context, input), input.combo, activation);
-  },
-  render: renderAction,
-});
-
 export const drag = defineCommand({
   summary: "Drag one element onto another in its window, with the real cursor",
   example: 'hotdesk drag 17 23 --activate --reason "reorder the cards"',
   input: z.strictObject({
-    ...elementFields,
+    ...pointerFields,
     toRef: about("The number of the element to drop it on", refSchema),
-    toTarget: about("The name of the element to drop it on, instead of its number", targetSchema),
+    toTarget: about("Or its name or text", targetSchema),
+    toNear: about("A text next to it", targetSchema),
+    toAt: about("Or X,Y in the window's screenshot", pointSchema),
     ...activationFields,
   }).check(
     oneElement,
-    eitherOf("toRef", "toTarget", "say where to drop it, by number (toRef) or name (toTarget)"),
+    oneOf([["toRef"], ["toTarget", "toNear"], ["toAt"]], "say where to drop it, by number (toRef) or name (toTarget)"),
     reasonGiven,
   ),
   positionals: ["ref", "toRef"],
-  standIns: { ref: "target" },
+  standIns: { ref: ["target", "near", "at"] },
   reach: "foreground",
   offeredTo: ["plan", "mcp"],
-  run: (input, context) =>
-    actions.drag(context, [input, { ref: input.toRef, target: input.toTarget }], requiredActivation("drag", input)),
+  run({ toRef: ref, toTarget: target, toNear: near, toAt: at, ...input }, context) {
+    return pointer.drag(context, [input, { ref, target, near, at }], requiredActivation("drag", input));
+  },
   render: renderAction,
 });
 

@@ -1,29 +1,37 @@
 import * as z from "zod/mini";
 import * as reading from "../../automation/reading.ts";
+import { findElement, namesElement, windowOf } from "../../automation/targets.ts";
 import { findWindow } from "../../automation/windows.ts";
 import { about, duration } from "../../base/schema.ts";
 import { defineCommand } from "../command.ts";
-import { windowFields, words } from "./shared.ts";
+import { elementFields, optionalElement, stalenessNote, windowFields, words } from "./shared.ts";
 
 const DEFAULT_LIMIT = 20_000;
 const DEFAULT_TIMEOUT_MS = 30_000;
 
 export const readPage = defineCommand({
-  summary: "Print the text of a window's visible tab",
+  summary: "Print the text of a window's visible tab, or of one element",
   example: "hotdesk read-page --window w91",
   input: z.strictObject({
-    ...windowFields,
+    ...elementFields,
     limit: about(
       `The most characters to print; ${DEFAULT_LIMIT} by default`,
       z._default(z.int().check(z.minimum(1)), DEFAULT_LIMIT),
     ),
     offset: about("How many characters to skip", z._default(z.int().check(z.minimum(0)), 0)),
-  }),
+  }).check(optionalElement),
+  positionals: ["ref"],
   reach: "reads",
   offeredTo: ["plan", "mcp"],
-  run: async (input, context) => reading.readPage(context, await findWindow(context, input), input),
-  render: ({ text, next, length }) =>
-    next === undefined ? text : `${text}\n… truncated; go on with --offset ${next} (of ${length})`,
+  async run(input, context) {
+    const window = await windowOf(context, input);
+    const found = namesElement(input) ? await findElement(context, window, input) : undefined;
+    return await reading.readPage(context, window, input, found?.locator);
+  },
+  render({ text, next, length, ...page }) {
+    const rest = next === undefined ? [] : [`… truncated; go on with --offset ${next} (of ${length})`];
+    return [text, ...rest, ...stalenessNote(page)].join("\n");
+  },
 });
 
 export const wait = defineCommand({

@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
-import * as actions from "../../automation/actions.ts";
+import * as typing from "../../automation/typing.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { about, validate } from "../../base/schema.ts";
 import { type Context, defineCommand } from "../command.ts";
 import { activation, activationFields, elementFields, oneElement, reasonGiven, renderAction } from "./shared.ts";
 
-const MAX_TEXT_LENGTH = 20_000;
-const NO_TABS = "on the real keyboard a tab would send the rest of the text to another field";
+const MAX_TEXT_LENGTH = 1_000_000;
 
 /** Typed as keys, a control character would be a command: Escape, Backspace, Ctrl-C. */
 const typable = z.string().check(
@@ -15,11 +14,14 @@ const typable = z.string().check(
 );
 
 export const type = defineCommand({
-  summary: "Replace a field's contents, without moving focus",
+  summary: "Put exactly this text in a field, editor or terminal, or set a slider",
   example: 'hotdesk type 17 "a@example.com"',
   input: z.strictObject({
     ...elementFields,
     text: about("The new contents; empty clears the field", z.optional(typable)),
+    append: about("Add it to what the field holds", z.optional(z.boolean())),
+    submit: about("Then press Enter", z.optional(z.boolean())),
+    keepFocus: about("Stay in the field, so its suggestions stay open", z.optional(z.boolean())),
     stdin: about("Read the text from stdin, less one final newline; use it for secrets", z.optional(z.boolean())),
     ...activationFields,
   }).check(
@@ -28,18 +30,19 @@ export const type = defineCommand({
       path: ["text"],
       message: "give either the text or --stdin",
     }),
-    z.refine(({ text, activate }) => !(activate && text?.includes("\t")), { path: ["text"], message: NO_TABS }),
     reasonGiven,
   ),
   positionals: ["ref", "text"],
-  standIns: { ref: "target" },
+  standIns: { ref: ["target", "near"] },
   reach: "background",
   offeredTo: ["plan", "mcp"],
   terminalOnly: ["stdin"],
   async run(input, context) {
     const text = (input.text ?? await readStdin(context)).replace(/\r\n?/g, "\n");
-    if (input.activate && text.includes("\t")) throw new HotdeskError("usage", `stdin: ${NO_TABS}`);
-    return await actions.type(context, input, text, activation("type", input));
+    const result = await typing.type(context, input, { ...input, text }, activation("type", input));
+    // Text from stdin may be a secret, and the field now holds it.
+    if (input.stdin) delete result.element?.value;
+    return result;
   },
   render: renderAction,
 });

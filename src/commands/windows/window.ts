@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import * as actions from "../../automation/actions.ts";
+import * as actions from "../../automation/window_actions.ts";
 import { inWindow, releaseWindow } from "../../automation/leasing.ts";
 import { openWindow } from "../../automation/opening.ts";
 import { coverTabsOf } from "../../automation/tabs.ts";
@@ -8,7 +8,9 @@ import { dropped } from "../../base/operation.ts";
 import { about, name } from "../../base/schema.ts";
 import { defineCommand } from "../command.ts";
 import { reasonField, waitField } from "../turns/shared.ts";
-import { activation, activationFields, reasonGiven, renderAction, urlSchema, windowFields } from "./shared.ts";
+import { activation, activationFields, oneOf, reasonGiven, renderAction, urlSchema, windowFields } from "./shared.ts";
+
+const STEPS = ["back", "forward", "reload"] as const;
 
 export const open = defineCommand({
   summary: "Open a browser window, leased to you, and give focus back",
@@ -69,17 +71,25 @@ export const close = defineCommand({
 });
 
 export const navigate = defineCommand({
-  summary: "Load a URL in a window that you opened or leased by name",
+  summary: "Load a URL, go back or forward, or reload, in a window that you opened or leased by name",
   example: "hotdesk navigate https://example.com --window w91",
   input: z.strictObject({
-    url: about("An http, https or file URL, or about:blank", urlSchema),
+    url: about("An http, https or file URL, or about:blank", z.optional(urlSchema)),
+    back: about("Go back instead", z.optional(z.boolean())),
+    forward: about("Go forward instead", z.optional(z.boolean())),
+    reload: about("Reload instead", z.optional(z.boolean())),
     ...windowFields,
     ...activationFields,
-  }).check(reasonGiven),
+  }).check(
+    oneOf([["url"], ...STEPS.map((step) => [step])], "give a URL, or one of back, forward and reload"),
+    reasonGiven,
+  ),
   positionals: ["url"],
   reach: "background",
   offeredTo: ["plan", "mcp"],
-  run: async (input, context) =>
-    actions.navigate(context, await findWindow(context, input), input.url, activation("navigate", input)),
+  async run(input, context) {
+    const to = input.url === undefined ? { step: STEPS.find((step) => input[step])! } : { url: input.url };
+    return await actions.navigate(context, await findWindow(context, input), to, activation("navigate", input));
+  },
   render: renderAction,
 });
