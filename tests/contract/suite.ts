@@ -196,7 +196,7 @@ step("a click that changes nothing is unverified, and is sent once", async (t) =
 step("a disabled, ambiguous or unfit target is refused untouched", async (t) => {
   await t.refused("element_disabled", t.run("click", { ref: await t.ref("Locked") }));
   await t.refused("unsupported", t.run("type", { ref: await t.ref("Submit"), text: "x" }));
-  const twins = (await t.discover({ filter: "Twin" })).map(({ ref, role, name }) => ({ ref, role, name }));
+  const twins = (await t.discover({ filter: "Twin" })).map(({ ref, role, name, near }) => ({ ref, role, name, near }));
   assert.equal(twins.length, 2);
   await assert.rejects(t.run("click", { target: "Twin", window: t.window }), {
     code: "ambiguous_target",
@@ -262,8 +262,8 @@ step("activate clicks and types with real input, then gives focus back", async (
   }
 });
 
-step("key needs activate, and reaches the window", async (t) => {
-  await t.refused("needs_foreground", t.run("key", { combo: "Escape", window: t.window }));
+step("key reaches the window, and the clipboard's keys need activate", async (t) => {
+  await t.refused("needs_foreground", t.run("key", { combo: "mod+v", window: t.window }));
   await t.activate("key", { combo: "esc", window: t.window });
   await t.received("window", "Escape");
 });

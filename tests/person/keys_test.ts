@@ -118,6 +118,8 @@ Deno.test("a person who types loses no key to Chromium's windows", ON_DESKTOP, a
     await losesNone(async () => {
       const { window: second } = await ok("window", "open", site.url("/slow"), "--owner", "agent");
       assert.equal(new Set([window, first, second]).size, 3);
+      // The browser's own menu would open over their window, and take their keys.
+      await scene.refused("needs_foreground", "click", "--right", "--at", "300,500", "--window", first);
       for (const id of [first, second]) await ok("window", "close", "--window", id);
     }, { read, home: window });
   });

@@ -46,6 +46,15 @@ Deno.test("in a browser that they share, what is the person's stays theirs", ON_
     await desktop.activate(person.id);
   });
 
+  await step("and after one that keeps the page's focus, which the field then still has", async () => {
+    await ok("type", "--target", "Short", "kept", "--keep-focus", "--window", window);
+    await openLink();
+    assert.deepEqual(await tabCounts(), [3, 1]);
+    await desktop.activate(person.id);
+    await ok("key", "x", "--window", window);
+    await until("the key", () => latest(site.received("/fields?again"), "Short") === "keptx");
+  });
+
   await step("a window that they open during an action is not leased, and a batch does not close it", async () => {
     const before = await ids();
     const task = { name: "sends", url: site.url("/fields?batch"), steps: [{ do: "click", target: "Send" }] };

@@ -18,6 +18,7 @@ export async function driverOf(desk) {
     const sent = await content.send(window, action);
     const isSeen = await settle(context, watch, { ...await evidenceOf(sent), ...sent }).catch(() => false);
     await sent.finish?.();
+    if (action.do === "type") await content.send(window, { do: "leave" });
     return isSeen ? "confirmed" : "unverified";
   }
 

@@ -40,7 +40,7 @@ Deno.test("classify says what needs the foreground and why, and touches nothing"
 
 Deno.test("batch and submit check the last step before they run the first", async () => {
   await using desk = testDesk();
-  const tasks = [task(), task({ name: "b", steps: [READ, { do: "key", combo: "Escape" }] })];
+  const tasks = [task(), task({ name: "b", steps: [READ, { do: "drag", target: "A", toTarget: "B" }] })];
   for (const command of ["batch", "submit"]) {
     const { exit, error } = await desk.json([command, "-"], piped(tasks));
     assert.deepEqual([exit, error.code], [2, "bad_plan"]);
@@ -59,15 +59,11 @@ Deno.test("an error names the task, the step and the field, and never the text",
     [withStep({ do: "window close" }), 'task "a", step 2, do: unknown step'],
     [withStep({ target: "Go" }), 'task "a", step 2, do: is required'],
     [withStep(SECRET), 'task "a", step 2: expected an object'],
-    [withStep({ do: "type", text: SECRET }), 'task "a", step 2, target: is required'],
+    [withStep({ do: "type", text: SECRET }), 'task "a", step 2: give either an element'],
     [withStep({ do: "type", target: "A", txt: SECRET }), 'task "a", step 2: unknown key "txt"; did you mean "text"?'],
     [withStep({ do: "type", target: "A", text: [SECRET] }), 'task "a", step 2, text: expected text'],
     [withStep({ do: "type", target: "A", text: `${SECRET}\x1b` }), 'task "a", step 2, text: holds a control'],
     [withStep({ do: "type", target: "A", stdin: true }), 'task "a", step 2: unknown key "stdin"'],
-    [
-      withStep({ do: "type", target: "A", text: "a\tb", activate: true, reason: "r" }),
-      'task "a", step 2, text: on the real',
-    ],
     [withStep({ do: "click", ref: 3 }), 'task "a", step 2: unknown key "ref"'],
     [withStep({ do: "read-page", window: "w1" }), 'task "a", step 2: unknown key "window"'],
     [withStep({ do: "click", target: "A", activate: true }), 'task "a", step 2, reason: is required'],

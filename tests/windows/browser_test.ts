@@ -90,7 +90,7 @@ Deno.test("an agent works in Chromium from the command line", ON_DESKTOP, async 
       await ok("read-page", ...inWindow);
       await ok("screenshot", ...inWindow, "page.png");
       await refused("needs_foreground", "click", refs.Colour);
-      await refused("needs_foreground", "key", "Escape", ...inWindow);
+      await ok("key", "Tab", ...inWindow);
       await ok("navigate", site.url("/pop-up"), "--window", spare);
       await ok("window", "close", "--window", spare);
     });
@@ -102,10 +102,8 @@ Deno.test("an agent works in Chromium from the command line", ON_DESKTOP, async 
 
   await step("text that looks like a number, a flag or a command is typed as it is", async () => {
     for (const text of ["007", "--json", "$(id) `x` 'y'"]) {
-      assert.equal(
-        (await desk.run(["type", "--target", "Name", ...inWindow, "--", text])).stdout,
-        "confirmed (background)\n",
-      );
+      const { stdout } = await desk.run(["type", "--target", "Name", ...inWindow, "--", text]);
+      assert.match(stdout, /^confirmed \(background\)\n/);
       await receives("/form", "Name", text);
     }
   });

@@ -12,7 +12,7 @@ const BAD_USAGE = [
   [["type", 1], /text or --stdin/],
   [["type", 1, "x", "--stdin"], /text or --stdin/],
   [["type", 1, "a\u001bb"], /control character/],
-  [["type", 1, "a\tb", "--activate", "--reason", "x"], /tab/],
+  [["click", 1, "--right", "--double"], /right|double/],
   [["drag", 1], /where to drop/],
   [["key", "ctl+a", "--window", "w1"], /did you mean ctrl/],
   [["discover"], /--window: is required/],
@@ -31,7 +31,7 @@ const BAD_USAGE = [
 Deno.test("bad usage is named before the desktop is touched", async () => {
   await using desk = testDesk();
   for (const [args, cause] of BAD_USAGE) assert.match(failedWith("usage", await desk.json(args)).message, cause);
-  failedWith("too_large", await desk.json(["type", 1, "--stdin"], { stdin: "x".repeat(30_000) }));
+  failedWith("too_large", await desk.json(["type", 1, "--stdin"], { stdin: "x".repeat(1_100_000) }));
 });
 
 Deno.test("without a desktop, window commands say so", ON_DESKTOP, async () => {
