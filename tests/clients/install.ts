@@ -1,5 +1,6 @@
-import { ifExists, listFolder } from "../../src/base/files.ts";
+import { listFolder } from "../../src/base/files.ts";
 import { ROOT } from "../support/hotdesk.ts";
+import { installFromConda, installFromNpm } from "../support/installing.ts";
 
 const PINNED = {
   "@anthropic-ai/claude-code": "2.1.358",
@@ -12,19 +13,7 @@ const NODE_MAJOR = 24;
 const FOLDER = `${ROOT}/.tools/clients`;
 const MODULES = `${FOLDER}/node_modules`;
 
-async function install(program, ...args) {
-  const { success } = await new Deno.Command(program, { args, cwd: FOLDER }).spawn().status;
-  if (!success) throw new Error(`${program} ${args.join(" ")} failed`);
-}
-
-const isInstalled = ([name, version]) =>
-  ifExists(() => JSON.parse(Deno.readTextFileSync(`${MODULES}/${name}/package.json`)).version) === version;
-
-if (!Object.entries(PINNED).every(isInstalled)) {
-  Deno.mkdirSync(FOLDER, { recursive: true });
-  Deno.writeTextFileSync(`${FOLDER}/package.json`, JSON.stringify({ private: true, dependencies: PINNED }));
-  await install("npm", "install", "--ignore-scripts", "--no-audit");
-}
+await installFromNpm(FOLDER, PINNED);
 
 /** The package that npm chose for this platform. */
 function native(folder, prefix) {
@@ -44,9 +33,5 @@ export const INSTALLED = {
 export async function recentNode() {
   const { stdout } = await new Deno.Command("node", { args: ["--print", "process.versions.node"] }).output();
   if (parseInt(new TextDecoder().decode(stdout)) >= NODE_MAJOR) return "node";
-  const prefix = `${FOLDER}/node${NODE_MAJOR}`;
-  if (!ifExists(() => Deno.statSync(`${prefix}/bin/node`))) {
-    await install("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", `nodejs=${NODE_MAJOR}`);
-  }
-  return `${prefix}/bin/node`;
+  return `${await installFromConda(`${FOLDER}/node${NODE_MAJOR}`, `nodejs=${NODE_MAJOR}`)}/node`;
 }
