@@ -1,6 +1,7 @@
 // click, hover, drag and scroll.
-import { HotdeskError } from "../base/errors.ts";
+import { HotdeskError, needsForeground } from "../base/errors.ts";
 import { dropped } from "../base/operation.ts";
+import { poll } from "../base/waiting.ts";
 import type { Sent } from "../desktop/content.ts";
 import { contains, type Direction, type Gesture } from "../desktop/input.ts";
 import type { Window } from "../desktop/screen.ts";
@@ -10,6 +11,9 @@ import { type Evidence, hoverEvidence, pressEvidence, textEvidence } from "./evi
 import type { Activation } from "./foreground.ts";
 import { type Aim, approach, isElement, placeOf, restingPlace, scrollBy } from "./pointing.ts";
 import { type ElementChoice, findElement, findUsable, type Found, namesElement, windowOf } from "./targets.ts";
+import { screenOf } from "./windows.ts";
+
+const LULL_MS = 2000;
 
 async function findAim(context: TurnContext, window: Window, choice: ElementChoice, find = findUsable): Promise<Aim> {
   if (!choice.at) return await find(context, window, choice);
@@ -42,9 +46,22 @@ export async function gesture(
     async act(aim, means) {
       const complete = await approach(means, aim, kind);
       const evidence = await evidenceFor(means, aim, kind);
+      if (kind === "right" && !means.input) await awaitLull(means);
       return { ...await complete(), ...evidence };
     },
   });
+}
+
+/**
+ * A page that has no menu of its own gets the browser's. That is closed at once, but until then it takes the keys of a
+ * person who is in another window of the same browser.
+ */
+async function awaitLull({ context, window }: Means): Promise<void> {
+  const [screen, { humanQuiet }] = [await screenOf(context), context.desk.config];
+  const isSafe = async (): Promise<boolean> =>
+    (await screen.front())?.pid !== window.pid || (await screen.idleMs() ?? 0) >= humanQuiet;
+  if (await poll(isSafe, { timeoutMs: humanQuiet + LULL_MS, intervalMs: 100, op: context })) return;
+  throw needsForeground("the person is typing in the same browser, whose menu would take their keys");
 }
 
 export async function drag(

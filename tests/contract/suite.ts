@@ -196,7 +196,12 @@ step("a click that changes nothing is unverified, and is sent once", async (t) =
 step("a disabled, ambiguous or unfit target is refused untouched", async (t) => {
   await t.refused("element_disabled", t.run("click", { ref: await t.ref("Locked") }));
   await t.refused("unsupported", t.run("type", { ref: await t.ref("Submit"), text: "x" }));
-  const twins = (await t.discover({ filter: "Twin" })).map(({ ref, role, name, near }) => ({ ref, role, name, near }));
+  const twins = (await t.discover({ filter: "Twin" })).map(({ ref, role, name, near }) => ({
+    ref,
+    role,
+    name,
+    ...near && { near },
+  }));
   assert.equal(twins.length, 2);
   await assert.rejects(t.run("click", { target: "Twin", window: t.window }), {
     code: "ambiguous_target",

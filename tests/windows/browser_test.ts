@@ -90,6 +90,7 @@ Deno.test("an agent works in Chromium from the command line", ON_DESKTOP, async 
       await ok("read-page", ...inWindow);
       await ok("screenshot", ...inWindow, "page.png");
       await refused("needs_foreground", "click", refs.Colour);
+      await refused("needs_foreground", "key", "Space", "--ref", refs.Colour);
       await ok("key", "Tab", ...inWindow);
       await ok("navigate", site.url("/pop-up"), "--window", spare);
       await ok("window", "close", "--window", spare);

@@ -3,11 +3,12 @@ import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import type { Locator, Sent } from "../content.ts";
 import { contains, type Gesture, type KeyCombo, type Point } from "../input.ts";
 import type { Window } from "../screen.ts";
+import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { familyOf } from "./browsers.ts";
 import { isDrawnByPage } from "./controls.ts";
 import { mustLocate } from "./elements.ts";
-import { layoutOf } from "./layout.ts";
+import { focusedIn, layoutOf } from "./layout.ts";
 import type { Session } from "./session.ts";
 import { focusField } from "./typing.ts";
 import { BUTTONS } from "./x11/raw_input.ts";
@@ -24,7 +25,7 @@ const BEYOND_THE_PAGE: [combos: RegExp, what: string][] = [
     "opens, closes or switches tabs or windows",
   ],
   [
-    /^(alt\+(Left|Right|Home|[def])|(ctrl\+)?(shift\+)?F5|ctrl\+(shift\+)?r|ctrl\+l|F6|F1[01])$/,
+    /^(alt\+(Left|Right|Home|[def])|(ctrl\+)?(shift\+)?F5|ctrl\+(shift\+)?r|ctrl\+l|F6|(shift\+)?F1[01])$/,
     "works the browser itself",
   ],
   [
@@ -33,6 +34,8 @@ const BEYOND_THE_PAGE: [combos: RegExp, what: string][] = [
   ],
   [/^ctrl\+(shift\+)?[-+=_]$/, "zooms the site in the person's windows too"],
 ];
+
+const OPEN_A_LIST = /^( |Space|Enter|F4|alt\+(Up|Down))$/;
 
 /** Firefox has one focus for all its windows, and GTK and Qt ignore events that come from another program. */
 export async function takesEvents({ display }: Session, window: Window): Promise<boolean> {
@@ -54,10 +57,18 @@ async function mustBeInPage(session: Session, window: Window, at: Point): Promis
   const { page } = await layoutOf(session, window);
   if (!page || !contains(await page.extents(), at)) throw needsForeground("that point is outside the page");
   for (const node of (await (await page.nodeAt(at))?.lineage())?.slice(0, 3) ?? []) {
-    if (await node.role() === ROLE.comboBox && !await node.is("editable") && !await isDrawnByPage(node)) {
-      throw opensList();
-    }
+    if (await isSelect(node)) throw opensList();
   }
+}
+
+async function isSelect(node: Accessible): Promise<boolean> {
+  return await node.role() === ROLE.comboBox && !await node.is("editable") && !await isDrawnByPage(node);
+}
+
+async function mustOpenNoList(session: Session, window: Window, locator?: Locator): Promise<void> {
+  const { page } = await layoutOf(session, window);
+  const node = locator ? (await mustLocate(session, { window, locator })).node : page && await focusedIn(page);
+  if (node && await isSelect(node)) throw opensList();
 }
 
 export async function point(session: Session, window: Window, gesture: Gesture, at: Point): Promise<Sent> {
@@ -75,11 +86,12 @@ export async function point(session: Session, window: Window, gesture: Gesture, 
 export async function pressKeys(session: Session, window: Window, keys: KeyCombo[], locator?: Locator): Promise<Sent> {
   const xid = xidOf(window);
   await mustTakeEvents(session, window);
-  for (const { modifiers, key } of keys) {
-    const combo = [...modifiers.toSorted(), key].join("+");
-    const [, what] = BEYOND_THE_PAGE.find(([combos]) => combos.test(combo)) ?? [];
+  const combos = keys.map(({ modifiers, key }) => [...modifiers.toSorted(), key].join("+"));
+  for (const combo of combos) {
+    const [, what] = BEYOND_THE_PAGE.find(([pattern]) => pattern.test(combo)) ?? [];
     if (what) throw needsForeground(`${combo} ${what}`);
   }
+  if (combos.some((combo) => OPEN_A_LIST.test(combo))) await mustOpenNoList(session, window, locator);
   const isText = keys.every(({ modifiers, key }) => modifiers.length === 0 && [...key].length === 1);
   const selection = isText ? undefined : await keepSelection(session, xid);
   await session.op.fence();
