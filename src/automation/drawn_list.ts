@@ -7,7 +7,7 @@ import { saysSomething } from "../desktop/names.ts";
 import { noSuchOption, twinOptions } from "../desktop/options.ts";
 import type { Means } from "./action_loop.ts";
 import { type Evidence, shows } from "./evidence.ts";
-import { pressKeys } from "./keys.ts";
+import { tapKeys } from "./keys.ts";
 import { textElement } from "./matching.ts";
 import { closest } from "./nearness.ts";
 import { type Branch, lineage, Outline } from "./outline.ts";
@@ -32,7 +32,6 @@ export class DrawnList {
   readonly #seen = new Set<string>();
   readonly #labels = new Set<string>();
   #outline: Outline;
-  #options: Element[] = [];
   /** From then on it may show "No results", which is no option. */
   #isFiltered = false;
 
@@ -86,10 +85,10 @@ export class DrawnList {
     const texts = this.#outline.branches.filter((branch) =>
       isNew(branch) && saysSomething(branch.text) && !lineage(branch).some(({ locator }) => optionKeys.has(locator.key))
     );
-    this.#options = elements.filter(isNew);
-    const shown = [...this.#options, ...texts.map(textElement)];
+    const options = elements.filter(isNew);
+    const shown = [...options, ...texts.map(textElement)];
     for (const { locator } of shown) this.#seen.add(locator.key);
-    for (const { name } of this.#isFiltered ? this.#options : shown) if (name.trim()) this.#labels.add(name.trim());
+    for (const { name } of this.#isFiltered ? options : shown) if (name.trim()) this.#labels.add(name.trim());
     return shown;
   }
 
@@ -207,7 +206,7 @@ async function close(means: Means, box: Found, patienceMs: number): Promise<bool
   const { content, context, input, watch, window } = means;
   const isOpen = shows(content, box, ({ states }) => states.includes("expanded"));
   if (!await watch.lasts(isOpen, patienceMs) || !(input || await content.takesEvents(window))) return false;
-  await (await pressKeys(means, [plainKey("Escape")])).finish?.();
+  await tapKeys(means, [plainKey("Escape")]);
   const hasClosed = (): Promise<unknown> => watch.until(async () => !await isOpen(), OPEN_MS / 2, context);
   if (!await hasClosed()) await clickOn(means, box).then(hasClosed);
   return true;

@@ -71,7 +71,7 @@ export function shows(content: Content, target: Target, holds: (element: Element
 }
 
 /** Rich text fields keep spaces as no-break spaces, and end with a line break of their own. */
-export function plain(text: string): string {
+function plain(text: string): string {
   return text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replace(/\n+$/, "");
 }
 

@@ -63,6 +63,11 @@ export async function pressKeys({ content, input, window }: Means, keys: KeyComb
   return input ? input.press(...keys).then(() => ({})) : await content.send(window, { do: "keys", keys });
 }
 
+/** The same, for keys whose effect is not looked for. */
+export async function tapKeys(means: Means, keys: KeyCombo[]): Promise<void> {
+  await (await pressKeys(means, keys)).finish?.();
+}
+
 /** Gives it the page's focus. Where the app has no other way, a field is clicked; a button would be pressed by that. */
 export async function giveFocus(means: Means, found: Found): Promise<void> {
   const { content, window } = means;

@@ -68,11 +68,7 @@ export function closest(outline: Outline, places: Branch[], candidates: Element[
 
 /** The groups of twins, and each nameless field as a group of its own. */
 export function needsNearText(elements: Element[]): Element[][] {
-  const groups = new Map<string, Element[]>();
-  for (const element of elements.filter(({ chrome }) => !chrome)) {
-    const label = `${element.role} ${element.name}`;
-    groups.set(label, groups.get(label) ?? []).get(label)!.push(element);
-  }
+  const groups = Map.groupBy(elements.filter(({ chrome }) => !chrome), ({ role, name }) => `${role} ${name}`);
   const isBare = ({ isNameless, role }: Element): boolean =>
     !!isNameless && [...LABEL_BEFORE, ...LABEL_AFTER].includes(role);
   return [...groups.values()].filter((group) => (group.length > 1 || isBare(group[0])) && group.length <= MAX_TWINS);
@@ -80,11 +76,7 @@ export function needsNearText(elements: Element[]): Element[][] {
 
 /** For each element that needs one, a text with which `--near` picks it out. */
 export function nearTexts(outline: Outline, elements: Element[]): Map<Element, string> {
-  const places = new Map<string, Branch[]>();
-  for (const branch of outline.branches.filter(({ text }) => text)) {
-    const text = squashed(branch.text!);
-    places.set(text, places.get(text) ?? []).get(text)!.push(branch);
-  }
+  const places = Map.groupBy(outline.branches.filter(({ text }) => text), ({ text }) => squashed(text!));
   const found = new Map<Element, string>();
   for (const twins of needsNearText(elements)) {
     for (const element of twins) {

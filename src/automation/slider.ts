@@ -3,7 +3,7 @@ import type { Sent } from "../desktop/content.ts";
 import { plainKey } from "../desktop/input.ts";
 import type { Means } from "./action_loop.ts";
 import { type Evidence, typedEvidence } from "./evidence.ts";
-import { giveFocus, pressKeys } from "./keys.ts";
+import { giveFocus, tapKeys } from "./keys.ts";
 import type { Found } from "./targets.ts";
 
 const SHOWING_MS = 1000;
@@ -22,11 +22,8 @@ export async function setSlider(means: Means, found: Found, text: string): Promi
   async function moved(from: number): Promise<number | undefined> {
     return (await watch.until(async () => await read() !== from && [await read()], SHOWING_MS, context))?.[0];
   }
-  const step = async (count: number): Promise<void> =>
-    await (await pressKeys(
-      means,
-      Array(Math.min(Math.abs(count), MAX_STEPS)).fill(plainKey(count > 0 ? "Up" : "Down")),
-    )).finish?.();
+  const step = (count: number): Promise<void> =>
+    tapKeys(means, Array(Math.min(Math.abs(count), MAX_STEPS)).fill(plainKey(count > 0 ? "Up" : "Down")));
 
   const start = await read();
   if (start === +text) return evidence;

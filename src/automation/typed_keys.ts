@@ -4,7 +4,7 @@ import type { Element, Locator, Sent } from "../desktop/content.ts";
 import { keysFor } from "../desktop/input.ts";
 import type { Means } from "./action_loop.ts";
 import type { Evidence } from "./evidence.ts";
-import { pressKeys } from "./keys.ts";
+import { tapKeys } from "./keys.ts";
 import { describe } from "./numbering.ts";
 import type { Found } from "./targets.ts";
 
@@ -20,8 +20,7 @@ export async function typeKeys(
 ): Promise<Sent & Evidence> {
   const { content, context, watch, window, input } = means;
   const { field } = found.element;
-  const type = async (piece: string): Promise<void> =>
-    input ? await input.type(piece) : await (await pressKeys(means, keysFor(piece))).finish?.();
+  const type = (piece: string): Promise<void> => input ? input.type(piece) : tapKeys(means, keysFor(piece));
   if (!field) return await begin(text);
 
   const rest = [...text];

@@ -17,7 +17,7 @@ Deno.test("in a browser that they share, what is the person's stays theirs", ON_
   const slow = { asked: 0, answer: Promise.withResolvers() };
   await using scene = await openScene({ "/fields": FIELDS, "/slow": () => (slow.asked++, slow.answer.promise) });
   const { desk, desktop, person, site, ok, refused } = scene;
-  const sh = async (script) => (await desktop.spawn(["sh", "-c", script]).done).stdout;
+  const { sh } = desktop;
   const ids = async () => (await ok("windows")).windows.map(({ id }) => id);
   const own = await scene.open("/second", "You have arrived");
   await ok("window", "release", "--window", own);

@@ -59,6 +59,9 @@ export async function testDesktop() {
     /** A connection of the test's own to the X server. */
     openDisplay: () => Display.open(variables),
 
+    /** Runs a shell script, and returns what it printed. */
+    sh: async (script) => (await desktop.spawn(["sh", "-c", script]).done).stdout,
+
     /** Runs xdotool, and returns what it printed. */
     async xdotool(...args) {
       const { code, stdout, stderr } = await desktop.spawn(["xdotool", ...args]).done;

@@ -7,7 +7,7 @@ import { labels, webScene } from "./scene.ts";
 Deno.test("keys and the pointer work in a covered window", ON_DESKTOP, async ({ step }) => {
   await using scene = await webScene(step);
   const { desktop, show, does, run, fails, said, unnoticed } = scene;
-  const sh = async (script) => (await desktop.spawn(["sh", "-c", script]).done).stdout;
+  const { sh } = desktop;
 
   await unnoticed("key presses a sequence, as often as asked", async () => {
     await show(`<input aria-label="Task" onkeydown="event.key.length > 1 && say(event.key + ' ' + value)">`);

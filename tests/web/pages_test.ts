@@ -104,7 +104,7 @@ Deno.test("pages, tabs and files", ON_DESKTOP, async ({ step }) => {
 
   await unnoticed("a load that is cancelled is not confirmed", async () => {
     await show(`<form action="/hung"><button>Send</button></form>
-      <script>new EventSource("/none"); setInterval(async () => (await fetch("/cancel")).ok && stop(), 50)</script>`);
+      <script>setInterval(async () => (await fetch("/cancel")).ok && stop(), 50)</script>`);
     const sending = run("click", "--target", "Send");
     await until("the request", () => isAsked);
     scene.pages["/cancel"] = "";

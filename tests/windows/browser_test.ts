@@ -104,7 +104,7 @@ Deno.test("an agent works in Chromium from the command line", ON_DESKTOP, async 
   await step("text that looks like a number, a flag or a command is typed as it is", async () => {
     for (const text of ["007", "--json", "$(id) `x` 'y'"]) {
       const { stdout } = await desk.run(["type", "--target", "Name", ...inWindow, "--", text]);
-      assert.match(stdout, /^confirmed \(background\)\n/);
+      assert.equal(stdout, "confirmed (background)\n");
       await receives("/form", "Name", text);
     }
   });

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import * as choosing from "../../automation/choosing.ts";
 import * as pointer from "../../automation/pointer_actions.ts";
+import { namesElement } from "../../automation/targets.ts";
 import * as uploading from "../../automation/uploading.ts";
 import { about } from "../../base/schema.ts";
 import { DIRECTIONS } from "../../desktop/input.ts";
@@ -91,7 +92,7 @@ export const scroll = defineCommand({
   }).check(
     optionalElement,
     z.refine(
-      ({ ref, target, near, direction }) => (ref ?? target ?? near ?? direction) !== undefined,
+      (input) => namesElement(input) || input.direction !== undefined,
       "give either an element's number (ref), its name (target) or a direction",
     ),
     reasonGiven,

@@ -23,7 +23,7 @@ const windowName = z.string().check(
 );
 const WINDOW_HELP = "Its id, or its index in --app";
 
-export const optionalWindow = about(WINDOW_HELP, z.optional(windowName));
+const optionalWindow = about(WINDOW_HELP, z.optional(windowName));
 
 export const windowFields = {
   window: about(WINDOW_HELP, windowName),

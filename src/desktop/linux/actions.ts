@@ -7,7 +7,7 @@ import { pickOption } from "../options.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { Bus } from "./atspi/bus.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { isDrawnByPage } from "./controls.ts";
+import { isDrawnByPage, isSelect } from "./controls.ts";
 import { isInDialog, mustLocate } from "./elements.ts";
 import { isBrowser, isFirefox } from "./layout.ts";
 import { LAG_MS, type Session } from "./session.ts";
@@ -21,7 +21,7 @@ const DIALOG_GUARD_MS = 600;
 
 export async function press(session: Session, target: Target): Promise<Sent> {
   const { node, element: { role, chrome }, states } = await mustLocate(session, target);
-  if (role === "combobox" && !states.has("editable") && !await isDrawnByPage(node)) throw opensList();
+  if (role === "combobox" && await isSelect(node)) throw opensList();
   if (isBrowser(node) ? chrome && states.has("hasPopup") : await opensMenu(node, role)) {
     throw needsForeground("an open menu would take the person's keyboard");
   }

@@ -110,11 +110,21 @@ export async function isDrawnByPage(comboBox: Accessible): Promise<boolean> {
   return isBrowser(comboBox) && !["select", undefined].includes((await comboBox.attributes()).get("tag"));
 }
 
+/** A drop-down whose open list is a menu of the app's, which would take the person's keyboard. */
+export async function isSelect(node: Accessible): Promise<boolean> {
+  return await node.role() === ROLE.comboBox && !await node.is("editable") && !await isDrawnByPage(node);
+}
+
+/** A field that holds text alone, as opposed to an editor's markup. */
+export function isPlainField(attributes: Map<string, string>): boolean {
+  return ["input", "textarea", undefined].includes(attributes.get("tag"));
+}
+
 /** Undefined for what is no field of a page. */
 export async function fieldTraits(node: Accessible, states: States): Promise<FieldTraits | undefined> {
   if (!isBrowser(node) || !states.has("editable")) return undefined;
   const [attributes, { x, y, width }] = await Promise.all([node.attributes(), node.extents()]);
-  const isPlain = ["input", "textarea", undefined].includes(attributes.get("tag"));
+  const isPlain = isPlainField(attributes);
   const [, known] = EDITORS.find(([classes]) => classes.test(attributes.get("class") ?? "")) ?? [];
   const kind = known ?? (!isPlain ? "rich" : !states.has("multiLine") ? "line" : width <= 2 ? "drawn" : "lines");
   return {

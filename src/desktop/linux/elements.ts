@@ -114,12 +114,14 @@ async function readBatch({ nodes, hint, keep, clickables }: Batch, passed: Set<s
   return elements.filter((element) => !!element);
 }
 
+export async function keysIn(root: Accessible, roles: number[]): Promise<Set<string>> {
+  return new Set((await root.find({ roles, limit: MAX_NODES })).map(({ key }) => key));
+}
+
 /** A native app keeps its hidden widgets in the tree, so there only a listing tells what has appeared. */
 export async function keysOf(session: Session, window: Window): Promise<Set<string>> {
   const { page } = await layoutOf(session, window);
-  if (page) {
-    return new Set((await page.find({ roles: controlRoles(page, true), limit: MAX_NODES })).map(({ key }) => key));
-  }
+  if (page) return await keysIn(page, controlRoles(page, true));
   const { elements } = await listElements(session, window, { limit: MAX_NODES });
   return new Set(elements.map(({ locator }) => locator.key));
 }
@@ -168,6 +170,6 @@ export async function mustLocate(session: Session, target: Target): Promise<Loca
 
 export const isInDialog = (node: Accessible, { hint }: Locator): boolean => isBrowser(node) && hint === undefined;
 
-export function nodeOf({ peer }: Accessible, { key }: Locator): Accessible | undefined {
+function nodeOf({ peer }: Accessible, { key }: Locator): Accessible | undefined {
   return key.startsWith(`${peer.name}/`) ? new Accessible(peer, key.slice(peer.name.length)) : undefined;
 }

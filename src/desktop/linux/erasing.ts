@@ -3,6 +3,7 @@ import { needsForeground } from "../../base/errors.ts";
 import { poll } from "../../base/waiting.ts";
 import { plainKey } from "../input.ts";
 import type { Accessible } from "./atspi/accessible.ts";
+import { isPlainField } from "./controls.ts";
 import { LAG_MS, type Session } from "./session.ts";
 import { fieldText } from "./text.ts";
 import { keepSelection } from "./x11/selection.ts";
@@ -20,7 +21,7 @@ export async function selectOrErase(session: Session, xid: number, field: Access
   const { op } = session;
   const [text = "", attributes] = await Promise.all([field.text(), field.attributes()]);
   if (text === "") return false;
-  if (["input", "textarea", undefined].includes(attributes.get("tag")) && !/[\u{10000}-\u{10ffff}]|\n$/u.test(text)) {
+  if (isPlainField(attributes) && !/[\u{10000}-\u{10ffff}]|\n$/u.test(text)) {
     await op.fence();
     await field.select(0, text.length);
     if (await poll(async () => await field.selectionLength() === text.length, { timeoutMs: LAG_MS, op })) return true;
@@ -29,11 +30,11 @@ export async function selectOrErase(session: Session, xid: number, field: Access
   return false;
 }
 
-/** For a text that is long, or cannot be read. Disposing of the result puts the person's selection back. */
-export async function eraseAll(session: Session, xid: number): Promise<AsyncDisposable> {
-  const selection = await keepSelection(session, xid);
+/** For a text that is long, or cannot be read. The result puts the person's selection back. */
+export async function eraseAll(session: Session, xid: number): Promise<() => Promise<void>> {
+  const restore = await keepSelection(session, xid);
   await sendKeys(session, xid, [{ key: "a", modifiers: ["ctrl"] }, plainKey("Backspace")]);
-  return selection;
+  return restore;
 }
 
 /** One key can erase several characters, and a key too many could reach what comes before the field, so half goes at a time. */
@@ -41,8 +42,8 @@ async function erase(session: Session, xid: number, field: Accessible): Promise<
   const read = async (): Promise<string> => (await fieldText(field)).replace(/\n$/, "");
   let text = await read();
   if (text.length > MAX_ERASED_BY_KEYS) {
-    await using _selection = await eraseAll(session, xid);
-    await poll(async () => (text = await read()) === "", { timeoutMs: LAG_MS, op: session.op });
+    const restore = await eraseAll(session, xid);
+    await poll(async () => (text = await read()) === "", { timeoutMs: LAG_MS, op: session.op }).finally(restore);
   }
   while (text) {
     const count = Math.ceil([...new Intl.Segmenter().segment(text)].length / 2);

@@ -60,16 +60,17 @@ async function awake({ display, op }: Session, window: Window, frame: Accessible
   return frame;
 }
 
-/** When each window was last woken, in this process. */
-const wokenAt = new Map<WindowId, number>();
+/** Until when each window is known to be awake, in this process. Ids are reused, so the key names the browser's run too. */
+const awakeUntil = new Map<string, number>();
 
 /** A Chromium that the person started stops updating a covered window's tree, and gives no sign of that or of its waking. */
 async function wakeChromium({ display, host, op }: Session, window: Window): Promise<void> {
-  if (host.now() - (wokenAt.get(window.id) ?? -Infinity) < AWAKE_MS) return;
-  if (host.commandLine(window.pid).join(" ").includes(STAY_AWAKE)) return;
+  const key = `${window.id} ${window.pid} ${window.process.started}`;
+  if (host.now() < (awakeUntil.get(key) ?? -Infinity)) return;
+  if (host.commandLine(window.pid).join(" ").includes(STAY_AWAKE)) return void awakeUntil.set(key, Infinity);
   await pretendUncovered(display, xidOf(window));
   await delay(CATCHING_UP_MS, op.signal);
-  wokenAt.set(window.id, host.now());
+  awakeUntil.set(key, host.now() + AWAKE_MS);
 }
 
 const matchesFile = (session: Session): string => `${driverFolder(session)}/frames.json`;

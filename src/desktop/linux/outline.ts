@@ -4,7 +4,7 @@ import { centreOf } from "../input.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { MAX_NODES } from "./elements.ts";
+import { keysIn, MAX_NODES } from "./elements.ts";
 import { isBrowser, isFirefox, layoutOf } from "./layout.ts";
 import type { Session } from "./session.ts";
 import { EMBEDDED } from "./text.ts";
@@ -22,12 +22,10 @@ export async function outlineOf(session: Session, window: Window): Promise<Outli
   const { frame, page } = await layoutOf(session, window);
   const root = page ?? frame;
   // A search for each kind costs far less than asking each node for its role.
-  const keysOf = async (...roles: number[]): Promise<Set<string>> =>
-    new Set((await root.find({ roles, limit: MAX_NODES })).map(({ key }) => key));
   const [texts, items, closed] = await Promise.all([
-    keysOf(isBrowser(root) ? ROLE.static : ROLE.label),
-    keysOf(ROLE.tableRow, ROLE.listItem, ROLE.treeItem),
-    keysOf(ROLE.passwordText, ROLE.entry, ROLE.spinButton),
+    keysIn(root, [isBrowser(root) ? ROLE.static : ROLE.label]),
+    keysIn(root, [ROLE.tableRow, ROLE.listItem, ROLE.treeItem]),
+    keysIn(root, [ROLE.passwordText, ROLE.entry, ROLE.spinButton]),
   ]);
 
   let budget = MAX_NODES;

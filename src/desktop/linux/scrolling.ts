@@ -31,11 +31,12 @@ const MOVING_MS = 300;
 export async function scrollIntoView(session: Session, target: Target): Promise<Sent> {
   const { node, element, states } = await mustLocate(session, target);
   await session.op.fence();
-  if (isBrowser(node)) {
-    await scrollPage(session, node, xidOf(target.window));
+  if (isBrowser(node)) await scrollPage(session, node, xidOf(target.window));
+  else if (!await node.scrollTo() && !states.has("showing")) await pageThrough(session, node);
+  if (isBrowser(node) && !element.chrome) {
     const [{ frame }, bounds] = await Promise.all([layoutOf(session, target.window), boundsOf(session, target)]);
-    if (!element.chrome) await closePasswordOffer(session, frame, centreOf(bounds));
-  } else if (!await node.scrollTo() && !states.has("showing")) await pageThrough(session, node);
+    await closePasswordOffer(session, frame, centreOf(bounds));
+  }
   return { lagMs: LAG_MS };
 }
 

@@ -52,13 +52,13 @@ export async function setText(session: Session, target: Target, text: string, ap
     throw new HotdeskError("unsupported", "a tab cannot be typed into a page: it leaves the field");
   }
 
-  let selection: AsyncDisposable | undefined;
+  let finish: Sent["finish"];
   // Chromium takes no text through AT-SPI, but it takes keys in any window that believes that it has the focus.
   const sent = await inField(session, xid, node, async () => {
     // A terminal would pass Ctrl+End or Backspace on to its program.
     if (field?.kind === "terminal") return await sendKeys(session, xid, keysFor(text));
     if (append) await sendKeys(session, xid, [{ key: "End", modifiers: ["ctrl"] }]);
-    else if (field?.kind === "drawn") selection = await eraseAll(session, xid);
+    else if (field?.kind === "drawn") finish = await eraseAll(session, xid);
     // Only a password's length can be read back, so the old one must be seen to go.
     else if (await selectOrErase(session, xid, node) && (role === "password" || text === "")) {
       await sendKeys(session, xid, [plainKey("Backspace")]);
@@ -66,7 +66,7 @@ export async function setText(session: Session, target: Target, text: string, ap
     }
     await sendKeys(session, xid, keysFor(text));
   });
-  return { ...sent, lagMs: lagOf(text), finish: selection && (async () => await selection![Symbol.asyncDispose]()) };
+  return { ...sent, lagMs: lagOf(text), finish };
 }
 
 /** Chromium ignores shortcuts in a window that is off the screen, so the text would be added to the old. */

@@ -3,10 +3,8 @@ import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import type { Locator, Sent } from "../content.ts";
 import { contains, type Gesture, type KeyCombo, type Point } from "../input.ts";
 import type { Window } from "../screen.ts";
-import type { Accessible } from "./atspi/accessible.ts";
-import { ROLE } from "./atspi/vocabulary.ts";
 import { familyOf } from "./browsers.ts";
-import { isDrawnByPage } from "./controls.ts";
+import { isSelect } from "./controls.ts";
 import { mustLocate } from "./elements.ts";
 import { focusedIn, layoutOf } from "./layout.ts";
 import type { Session } from "./session.ts";
@@ -61,10 +59,6 @@ async function mustBeInPage(session: Session, window: Window, at: Point): Promis
   }
 }
 
-async function isSelect(node: Accessible): Promise<boolean> {
-  return await node.role() === ROLE.comboBox && !await node.is("editable") && !await isDrawnByPage(node);
-}
-
 async function mustOpenNoList(session: Session, window: Window, locator?: Locator): Promise<void> {
   const { page } = await layoutOf(session, window);
   const node = locator ? (await mustLocate(session, { window, locator })).node : page && await focusedIn(page);
@@ -75,12 +69,12 @@ export async function point(session: Session, window: Window, gesture: Gesture, 
   const xid = xidOf(window);
   await mustTakeEvents(session, window);
   if (gesture === "hover") return sendPointer(session, xid, at).then(() => ({}));
-  const [selection] = await Promise.all([keepSelection(session, xid), mustBeInPage(session, window, at)]);
+  const [finish] = await Promise.all([keepSelection(session, xid), mustBeInPage(session, window, at)]);
   await session.op.fence();
   // Without the pretence, a click would bring the window forward.
   await pretendFocus(session.display, xid);
   await sendPointer(session, xid, at, BUTTONS[gesture], gesture === "double" ? 2 : 1);
-  return { finish: async () => await selection[Symbol.asyncDispose]() };
+  return { finish };
 }
 
 export async function pressKeys(session: Session, window: Window, keys: KeyCombo[], locator?: Locator): Promise<Sent> {
@@ -93,10 +87,10 @@ export async function pressKeys(session: Session, window: Window, keys: KeyCombo
   }
   if (combos.some((combo) => OPEN_A_LIST.test(combo))) await mustOpenNoList(session, window, locator);
   const isText = keys.every(({ modifiers, key }) => modifiers.length === 0 && [...key].length === 1);
-  const selection = isText ? undefined : await keepSelection(session, xid);
+  const finish = isText ? undefined : await keepSelection(session, xid);
   await session.op.fence();
   if (locator) await focusField(session, xid, (await mustLocate(session, { window, locator })).node);
   else await pretendFocus(session.display, xid);
   await sendKeys(session, xid, keys);
-  return { finish: async () => await selection?.[Symbol.asyncDispose]() };
+  return { finish };
 }

@@ -60,9 +60,9 @@ export async function holdSelection(display: Display, text: string): Promise<voi
 
 /**
  * Rule 10. Chromium makes whatever a key or a click selects the X selection, as when Tab enters a field or a double click
- * hits a word. When the scope ends, the person's text is offered in its place, by a helper that outlives the command.
+ * hits a word. The result offers the person's text in its place, by a helper that outlives the command.
  */
-export async function keepSelection({ display, host }: XSession, xid: number): Promise<AsyncDisposable> {
+export async function keepSelection({ display, host }: XSession, xid: number): Promise<() => Promise<void>> {
   const [startedAt, before] = [host.now(), await readSelection(display)];
   async function mayBePersons(): Promise<boolean> {
     const [front = 0, saver] = await Promise.all([activeWindow(display), screenSaver(display)]);
@@ -79,7 +79,7 @@ export async function keepSelection({ display, host }: XSession, xid: number): P
     holder.unref();
     await poll(async () => await ownerOf(display) !== owner, TAKING_OVER);
   }
-  return { [Symbol.asyncDispose]: restore };
+  return restore;
 }
 
 async function ownerOf(display: Display): Promise<number> {

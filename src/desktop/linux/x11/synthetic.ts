@@ -33,7 +33,7 @@ function tellFocus(display: Display, xid: number, change: number): void {
 }
 
 /** Chromium drops the person's keys after a false FocusOut, so one that crossed their click is taken back. */
-export async function stopPretending(display: Display, xid: number): Promise<void> {
+async function stopPretending(display: Display, xid: number): Promise<void> {
   if (await activeWindow(display) === xid) return;
   tellFocus(display, xid, FOCUS_OUT);
   if (await activeWindow(display) === xid) tellFocus(display, xid, FOCUS_IN);
