@@ -30,6 +30,8 @@ export async function atRest({ content, watch }: Means, found: Found): Promise<E
 
 /** Editors answer keys with keys of their own: an indent after Enter, a closing bracket, a list after "1. ". */
 export function needsPaste(found: Found, text: string): boolean {
+  // A native field is given real keys because it ignores a value that is set. Only a tab cannot be typed there.
+  if (!found.element.field) return text.includes("\t");
   return /[\n\t]/.test(text) || text.length > MAX_KEYS || (isEditor(found) && /[^\p{L}\p{M}\p{N} ]/u.test(text));
 }
 
