@@ -26,6 +26,13 @@ Deno.test("pages, tabs and files", ON_DESKTOP, async ({ step }) => {
     await said("shown", "shown", "shown");
   });
 
+  await step("a page that arrives with a modal of its own is not taken for one that the browser holds up", async () => {
+    scene.pages["/modal"] =
+      `<section role="dialog" aria-modal="true" aria-label="Welcome"><button>Start</button></section>`;
+    // The page has to arrive just as the browser is being asked, so one load would prove little.
+    for (let load = 0; load < 15; load++) await does("navigate", site.url(`/modal?${load}`));
+  });
+
   await lossless("navigate works after a login, while the browser offers to save the password", async () => {
     await show(`<form action="/second"><label>Login <input name="login" autocomplete="username"></label>
       <label>Secret <input name="secret" type="password"></label><button>Enter</button></form>`);
