@@ -35,11 +35,7 @@ export async function browserWindow(session: Session, window: Window): Promise<B
       const selected = await Promise.all(tabs.map((tab) => tab.is("selected")));
       return { all: tabs.map(({ path }) => path), shown: tabs[selected.indexOf(true)]?.path };
     },
-    async showsDialog(): Promise<boolean> {
-      const before = await layout();
-      // A page that arrives meanwhile counts as surroundings, and a modal of its own would pass for the browser's.
-      return await showsDialog(before) && (await visiblePage(frame))?.key === before.page?.key;
-    },
+    showsDialog: async () => showsDialog(await layout()),
     async closeShownTab(): Promise<void> {
       await using _focus = await pretendFocus(session.display, xidOf(window));
       await sendKeys(session, xidOf(window), [{ key: "w", modifiers: ["ctrl"] }]);

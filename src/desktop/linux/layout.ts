@@ -96,6 +96,8 @@ export async function classesOf(nodes: Accessible[]): Promise<string[]> {
 
 export async function showsDialog(layout: Layout): Promise<boolean> {
   const [found] = await dialogsAmong(await surroundings(layout));
+  // A page that arrives meanwhile counts as surroundings, and a modal of its own would pass for the browser's.
+  if (!found || (await visiblePage(layout.frame))?.key !== layout.page?.key) return false;
   // Between two pages, the frame that Firefox keeps them in is found as well.
-  return !!found && (!isFirefox(found) || /dialog/i.test((await found.attributes()).get("class") ?? ""));
+  return !isFirefox(found) || /dialog/i.test((await found.attributes()).get("class") ?? "");
 }
