@@ -23,7 +23,7 @@ export async function submit({ desk, caller, signal }: TurnContext, submission: 
   const { plan, tasks, jobs, waitMs } = submission;
   using operator = new Wire<FromSubmitter, FromOperator>(await connect(desk));
   const hangUp = (): void => operator[Symbol.dispose]();
-  let [started, gaveUp] = [false, false];
+  let [started, gaveUp, isSilent] = [false, false, false];
   let partial: BatchResult | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let missedBeats = 0;
@@ -50,7 +50,7 @@ export async function submit({ desk, caller, signal }: TurnContext, submission: 
           break;
         case "your_turn":
           clearTimeout(timer);
-          pulse = setInterval(() => ++missedBeats >= MAX_MISSED_BEATS && hangUp(), HEARTBEAT_MS);
+          pulse = setInterval(() => ++missedBeats >= MAX_MISSED_BEATS && (isSilent = true, hangUp()), HEARTBEAT_MS);
           operator.send({ is: "plan", plan, jobs, attendance: caller.attendance, cwd: Deno.cwd() });
           break;
         case "started":
@@ -84,7 +84,6 @@ export async function submit({ desk, caller, signal }: TurnContext, submission: 
       details,
     });
   }
-  const isSilent = missedBeats >= MAX_MISSED_BEATS;
   const fate = isSilent ? `went silent for ${formatDuration(MAX_MISSED_BEATS * HEARTBEAT_MS)}` : "ended";
   if (started) {
     throw new HotdeskError("operator_died", `the operator ${fate} after the plan had started`, {

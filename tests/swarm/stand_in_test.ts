@@ -4,7 +4,7 @@ import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { peekLock } from "../../src/store/store.ts";
 import { identifyCaller } from "../../src/presence/caller.ts";
 import { findOperator, saveOperator } from "../../src/swarm/operator_state.ts";
-import { Wire } from "../../src/swarm/wire.ts";
+import { HEARTBEAT_MS, Wire } from "../../src/swarm/wire.ts";
 import { addBrowser } from "../darwin/stand_in/browsers.ts";
 import { macTest, windowOf } from "../darwin/stand_in/mac.ts";
 import { text } from "../darwin/stand_in/scene.ts";
@@ -26,11 +26,24 @@ function start({ scene, openDesk }, { browser = "Safari", ...settings } = {}) {
   return { desk, pages, run, shown: (count) => until("the pages", () => pages.filter(isRead).length >= count) };
 }
 
-/** Makes every interval short. For `using`. */
-function quickIntervals() {
-  const real = setInterval;
-  globalThis.setInterval = (tick) => real(tick, 50);
-  return { [Symbol.dispose]: () => globalThis.setInterval = real };
+/** Takes over heartbeats and renewals, which then run only at `tick`. Quicker polls stay real. For `using`. */
+function heldIntervals() {
+  const [real, held] = [{ setInterval, clearInterval }, new Set()];
+  globalThis.setInterval = (run, ms) => ms < HEARTBEAT_MS ? real.setInterval(run, ms) : (held.add(run), run);
+  globalThis.clearInterval = (timer) => held.delete(timer) || real.clearInterval(timer);
+  return { tick: () => held.forEach((run) => run()), [Symbol.dispose]: () => Object.assign(globalThis, real) };
+}
+
+/** Counts the heartbeats that reach a submitter. For `using`. */
+function heardBeats() {
+  const { receive } = Wire.prototype;
+  const heard = { count: 0, [Symbol.dispose]: () => Wire.prototype.receive = receive };
+  Wire.prototype.receive = async function () {
+    const message = await receive.call(this);
+    if (message?.is === "alive") heard.count++;
+    return message;
+  };
+  return heard;
 }
 
 /** An operator that serves until its scope ends. */
@@ -56,7 +69,7 @@ macTest("a browser gate that has moved off the foreground does not govern the op
 });
 
 macTest("a batch keeps its idle windows past the lease's time, and names one that it has lost", async (mac) => {
-  using _quick = quickIntervals();
+  using intervals = heldIntervals();
   const { desk, pages, run, shown } = start(mac);
   const running = run("batch", { plan: { tasks: [task("idle"), task("revoked"), task("waits", WAITS)] } });
   await shown(3);
@@ -67,6 +80,7 @@ macTest("a batch keeps its idle windows past the lease's time, and names one tha
     for (let skips = 0; skips < 2; skips++) {
       mac.scene.skippedMs += desk.config.leaseTtl * 0.6;
       const now = desk.host.now();
+      intervals.tick();
       await until("the leases to be renewed", () => turns().every((turn) => turn?.refreshedAt >= now));
     }
     await run("revoke", { resource: leases[1] });
@@ -78,16 +92,19 @@ macTest("a batch keeps its idle windows past the lease's time, and names one tha
 });
 
 macTest("a submitter waits out a long step, but not an operator that has gone silent", async (mac) => {
-  using _quick = quickIntervals();
+  using intervals = heldIntervals();
+  using beats = heardBeats();
   const started = start(mac);
   const { desk, pages, run, shown } = started;
   await using _operator = await serving(started);
   const submit = () => run("submit", { plan: { tasks: [task("waits", WAITS)] } });
   const patient = submit();
   await shown(1);
-  let beats = 0;
-  const counter = setInterval(() => beats++);
-  await until("twice the limit to pass", () => beats > 30).finally(() => clearInterval(counter));
+  // Twice as many beats as a submitter lets go unanswered.
+  for (let sent = 1; sent <= 30; sent++) {
+    intervals.tick();
+    await until("a heartbeat", () => beats.count === sent);
+  }
   pages[0].AXValue = "Go on";
   assert.equal((await patient).tasks[0].status, "done");
 
@@ -97,7 +114,10 @@ macTest("a submitter waits out a long step, but not an operator that has gone si
   for (const [said, code] of [[["your_turn"], "no_operator"], [["your_turn", "started"], "operator_died"]]) {
     const submitted = submit();
     using silent = new Wire(await listener.accept());
-    for (const is of said) silent.send({ is });
+    for (const is of [...said, "alive"]) silent.send({ is });
+    const heardBefore = beats.count;
+    await until("its last words", () => beats.count > heardBefore);
+    for (let missed = 0; missed < 15; missed++) intervals.tick();
     await assert.rejects(submitted, { code, message: /went silent/, details: { started: said.length > 1 } });
   }
 });
