@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { replace } from "../fake/machine.ts";
 import { until } from "../support/hotdesk.ts";
 import abi from "./abi.json" with { type: "json" };
 import { addPage } from "./scenes.ts";
@@ -145,9 +146,8 @@ macTest("a new window that cannot be sent to its page is closed, or else named",
 macTest("only a script that will prompt the person is given a minute", async ({ scene, desktop }) => {
   const window = addPage(scene, "Safari", []);
   const { timeout } = AbortSignal;
-  using _restore = { [Symbol.dispose]: () => AbortSignal.timeout = timeout };
   const limits = [];
-  AbortSignal.timeout = (ms) => (limits.push(ms), timeout.call(AbortSignal, ms));
+  using _spy = replace(AbortSignal, { timeout: (ms) => (limits.push(ms), timeout.call(AbortSignal, ms)) });
   scene.programs = { osascript: () => ({ signal: "SIGTERM" }) };
   for (const state of [{ automation: "undecided" }, { automation: "granted", isStuck: true }]) {
     Object.assign(window.app, state);

@@ -8,6 +8,7 @@ import { HEARTBEAT_MS, Wire } from "../../src/swarm/wire.ts";
 import { addBrowser } from "../darwin/stand_in/browsers.ts";
 import { macTest, windowOf } from "../darwin/stand_in/mac.ts";
 import { text } from "../darwin/stand_in/scene.ts";
+import { replace } from "../fake/machine.ts";
 import { until } from "../support/hotdesk.ts";
 import { invoke } from "../support/invoke.ts";
 
@@ -28,22 +29,24 @@ function start({ scene, openDesk }, { browser = "Safari", ...settings } = {}) {
 
 /** Takes over heartbeats and renewals, which then run only at `tick`. Quicker polls stay real. For `using`. */
 function heldIntervals() {
-  const [real, held] = [{ setInterval, clearInterval }, new Set()];
-  globalThis.setInterval = (run, ms) => ms < HEARTBEAT_MS ? real.setInterval(run, ms) : (held.add(run), run);
-  globalThis.clearInterval = (timer) => held.delete(timer) || real.clearInterval(timer);
-  return { tick: () => held.forEach((run) => run()), [Symbol.dispose]: () => Object.assign(globalThis, real) };
+  const held = new Set();
+  const replaced = replace(globalThis, {
+    setInterval: (run, ms) => ms < HEARTBEAT_MS ? replaced.originals.setInterval(run, ms) : (held.add(run), run),
+    clearInterval: (timer) => held.delete(timer) || replaced.originals.clearInterval(timer),
+  });
+  return { ...replaced, tick: () => held.forEach((run) => run()) };
 }
 
 /** Counts the heartbeats that reach a submitter. For `using`. */
 function heardBeats() {
-  const { receive } = Wire.prototype;
-  const heard = { count: 0, [Symbol.dispose]: () => Wire.prototype.receive = receive };
-  Wire.prototype.receive = async function () {
-    const message = await receive.call(this);
-    if (message?.is === "alive") heard.count++;
-    return message;
-  };
-  return heard;
+  const heard = replace(Wire.prototype, {
+    async receive() {
+      const message = await heard.originals.receive.call(this);
+      if (message?.is === "alive") heard.count++;
+      return message;
+    },
+  });
+  return Object.assign(heard, { count: 0 });
 }
 
 /** An operator that serves until its scope ends. */
