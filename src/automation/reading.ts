@@ -30,6 +30,7 @@ export interface Awaited {
 }
 
 const LOOK_MS = 75;
+const LOOKS_PER_CATCH_UP = 12;
 
 /** Offsets count code points, so that no piece ends in half a character. */
 export async function readPage(
@@ -56,6 +57,7 @@ export async function waitForText(
   const wanted = squeeze(text);
   const content = await context.desk.content(context);
   let unreadable: HotdeskError | undefined;
+  let looks = 0;
 
   const isBrowser = gone && !!await content.browser(window).catch(() => undefined);
 
@@ -77,6 +79,7 @@ export async function waitForText(
     await context.fence();
     await refuseIfLocked(context);
     try {
+      if (++looks % LOOKS_PER_CATCH_UP === 0) await content.catchUp?.(window);
       const shown = squeeze(await content.text(window)).includes(wanted);
       unreadable = undefined;
       return gone ? !shown && await isCurrent() : shown;

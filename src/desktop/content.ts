@@ -228,6 +228,8 @@ export interface Content {
   modal(window: Window): Promise<string | undefined>;
   /** Undefined when the tree is current. It throws `window_unreachable` for a page that has crashed. */
   staleness(window: Window): Promise<Staleness | undefined>;
+  /** Asks an app that may have stopped updating the window's tree to do so once. A later read sees the result. */
+  catchUp?(window: Window): Promise<void>;
   /** What has the page's focus, as an element of any role. Undefined when nothing has, or the driver cannot tell. */
   focused(window: Window): Promise<Element | undefined>;
   /** The element as it is now; undefined when it is gone or its page was left. */

@@ -122,9 +122,14 @@ Deno.test("keys and the pointer work in a covered window", ON_DESKTOP, async ({ 
   });
 
   await step("a minimised window takes no key, and what is read from it is marked", async () => {
-    await show(`<input aria-label="Task">`);
+    await show(`<input aria-label="Task"><button onclick="setTimeout(say, 50, 'Thanks')">Join</button>`);
     await desktop.xdotool("windowminimize", "--sync", scene.window.slice(1));
     await fails("needs_foreground", "key", "Enter");
     await until("the mark", async () => (await run("read-page")).frozen);
+  });
+
+  await step("wait sees the text of a page that is not being drawn", async () => {
+    await run("click", "--target", "Join");
+    await run("wait", "Thanks");
   });
 });

@@ -43,7 +43,10 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
         await run("click", refs.Join),
       ];
       assert.ok(results.every(({ via, opened }) => via === "background" && !opened));
-      await run("wait", "Thanks", "--window", windows[at]);
+      await run("wait", "Thanks", "--window", windows[at]).catch(async (cause) => {
+        const { text } = await run("read-page", "--window", windows[at]);
+        throw new Error(JSON.stringify({ results, received: site.received(page(agent)), text }), { cause });
+      });
     }))
   );
 

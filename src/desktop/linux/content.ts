@@ -13,7 +13,7 @@ import { layoutOf } from "./layout.ts";
 import { navigate, stepInHistory } from "./navigation.ts";
 import { closeWindow, openWindow } from "./open_window.ts";
 import { modalOf, outlineOf } from "./outline.ts";
-import { boundsOf, isHitAt } from "./places.ts";
+import { boundsOf, catchUp, isHitAt } from "./places.ts";
 import { isInView, scrollBy, scrollIntoView } from "./scrolling.ts";
 import { diagnose, notify } from "./services.ts";
 import type { Session } from "./session.ts";
@@ -53,6 +53,7 @@ function contentOn(session: Session): Content {
     outline: (window) => outlineOf(session, window),
     modal: (window) => modalOf(session, window),
     staleness: (window) => stalenessOf(session, window),
+    catchUp: (window) => catchUp(session, window),
     focused: (window) => focusedElement(session, window),
     inspect: async (target) => (await locate(session, target))?.element,
     bounds: (target) => boundsOf(session, target),

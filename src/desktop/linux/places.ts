@@ -1,7 +1,8 @@
 // Where an element is on the screen, and whether a click there would reach it.
 import { delay } from "../../base/waiting.ts";
 import type { Element, Role, Target } from "../content.ts";
-import { contains, type Point, type Rect } from "../input.ts";
+import { centreOf, contains, type Point, type Rect } from "../input.ts";
+import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { bubbleOver } from "./bubbles.ts";
@@ -54,6 +55,17 @@ export async function isHitAt(session: Session, target: Target, point: Point): P
   if (isAtCaret(element)) return found[meeting].key !== page.key;
   const isSameWidget = found[meeting].key !== page.key && shared.height <= 2 * own.height + WIDGET_PADDING;
   return isSameWidget && !await hasControl(found.slice(0, meeting));
+}
+
+/**
+ * Chromium updates a page's tree when it draws the page, which it may stop doing, and for any hit test. It goes on
+ * answering with what was hit, for every point within it, so the test aims at something small.
+ */
+export async function catchUp(session: Session, window: Window): Promise<void> {
+  const { page } = await layoutOf(session, window);
+  if (!page || isFirefox(page)) return;
+  const [words] = await page.find({ roles: [ROLE.static], states: ["showing"], limit: 1 });
+  if (words) await page.nodeAt(centreOf(await words.extents()));
 }
 
 async function hasControl(nodes: Accessible[]): Promise<boolean> {
