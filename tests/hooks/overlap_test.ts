@@ -17,7 +17,7 @@ const openCalls = async (desk) => (await desk.json(["status"])).locks[0]?.calls;
 function deskWithSlowTool(settings = config) {
   const desk = testDesk({ config: settings });
   const script =
-    '#!/bin/sh\necho $$ > "$HOME/pid"\nwhile [ -d "$HOME" ] && [ ! -e "$HOME/finish" ]; do sleep 0.05; done\n';
+    '#!/bin/sh\necho $$ > "$HOME/pid"\nwhile [ -e "$HOME.open" ] && [ ! -e "$HOME/finish" ]; do sleep 0.05; done\n';
   writeFile(`${desk.folder}/bin/xdotool`, script, { mode: 0o755 });
   desk.env.PATH = `${desk.folder}/bin:${desk.env.PATH}`;
   desk.finishTool = () => writeFile(`${desk.folder}/finish`, "");
@@ -61,7 +61,7 @@ Deno.test("a Codex command that yields keeps the turn through later calls and th
     event("PreToolUse", { tool_name: "Bash", tool_use_id: "1", tool_input: { command: "xdotool type 'a b'" } }),
     `bash -c "xdotool type 'a b'" & until [ -s pid ]; do sleep 0.05; done`,
     ...[event("PreToolUse", click), event("PostToolUse", click), event("Stop"), event("UserPromptSubmit")],
-    'echo stopped; while [ -d "$HOME" ]; do sleep 0.1; done',
+    'echo stopped; while [ -e "$HOME.open" ]; do sleep 0.1; done',
   ];
   writeFile(`${desk.folder}/codex`, steps.join("\n"));
   const codex = desk.spawn(["sh", `${desk.folder}/codex`]);

@@ -130,7 +130,7 @@ Deno.test("a gate that the user has put on the foreground stays there", async ()
 
 Deno.test("a server that no settings name is known by its process", async () => {
   await using desk = testDesk();
-  writeFile(`${desk.folder}/playwright-mcp`, 'echo up; while [ -d "$HOME" ]; do sleep 0.1; done');
+  writeFile(`${desk.folder}/playwright-mcp`, 'echo up; while [ -e "$HOME.open" ]; do sleep 0.1; done');
   const server = desk.spawn(["sh", `${desk.folder}/playwright-mcp`, "--headless"]);
   await until("the server to start", () => server.stdout);
   await agent(desk, "a", { env: { CLAUDE_PID: `${Deno.pid}` } }).before("mcp__plugin_playwright_playwright__click");

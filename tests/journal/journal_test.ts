@@ -62,7 +62,7 @@ Deno.test("the timeline draws holds and waits to scale", () => {
 });
 
 Deno.test("notify gets each lock event, an expiry included, and a hanging one delays no turn", async () => {
-  const notify = 'cat >>"$HOME/mail"; while [ -d "$HOME" ]; do sleep 0.2; done';
+  const notify = 'cat >>"$HOME/mail"; while [ -e "$HOME.open" ]; do sleep 0.2; done';
   await using desk = testDesk({ config: { notify, ttl: "10m" } });
   await desk.run(["acquire", "--owner", "a"]);
   const waiter = desk.start(["acquire", "--owner", "b", "--ttl", "100ms"]);

@@ -121,7 +121,7 @@ Deno.test("its gate is the one that is named, or that lists the server, and a br
 
 Deno.test("it ends with its server, and a piped call that never gets its turn is told so", async () => {
   await using desk = testDesk({ config });
-  const leavesChild = `while [ -d "$HOME" ]; do sleep 0.1; done 2>/dev/null & exit 3`;
+  const leavesChild = `while [ -e "$HOME.open" ]; do sleep 0.1; done 2>/dev/null & exit 3`;
   assert.equal((await desk.run(["wrap", "--", "sh", "-c", leavesChild])).code, 3);
   await desk.run(["acquire", "--owner", "other"]);
   const stdin = JSON.stringify({ id: 1, method: "tools/call", params: { name: "click" } });

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { removeFile } from "../../src/base/files.ts";
 import { poll } from "../../src/base/waiting.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
@@ -39,6 +40,8 @@ function end(process) {
  */
 export function testDesk({ env = {}, config } = {}) {
   const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "hotdesk-test-" }));
+  // Scripts loop while "$HOME.open" exists. The folder itself will not do, since a helper may make it again.
+  Deno.writeTextFileSync(`${folder}.open`, "");
   const running = new Set();
   const desk = {
     /** Scratch space, and the HOME of everything started here. */
@@ -105,6 +108,7 @@ export function testDesk({ env = {}, config } = {}) {
 
     async [Symbol.asyncDispose]() {
       running.forEach(end);
+      removeFile(`${folder}.open`);
       await Promise.all(Array.from(running, (process) => process.done));
       // A keeper may still be writing its last state.
       await until(

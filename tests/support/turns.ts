@@ -18,9 +18,9 @@ export async function holder(desk, resource = "foreground") {
   return (await desk.json(["status"])).locks.find((lock) => lock.resource === resource)?.owner ?? undefined;
 }
 
-/** A `run` whose command holds the turn until it is killed, or its desk's folder goes. `command` is that one's pid. */
+/** A `run` whose command holds the turn until it is killed, or its desk is closed. `command` is that one's pid. */
 export async function holdingRun(desk, owner, flags = []) {
-  const script = 'echo $$; while [ -d "$HOME" ]; do sleep 0.1; done';
+  const script = 'echo $$; while [ -e "$HOME.open" ]; do sleep 0.1; done';
   const run = desk.start(["run", "--owner", owner, ...flags, "--", "sh", "-c", script]);
   run.command = Number(await until(`${owner}'s command to start`, () => run.stdout));
   return run;

@@ -25,7 +25,7 @@ for (const [command, options] of [["acquire"], ["hook", { stdin: JSON.stringify(
     `the keeper and notify command that ${command} starts do not keep its caller's lock`,
     WITH_FLOCK,
     async () => {
-      const notify = ["sh", "-c", 'touch "$HOME/notified"; while [ -d "$HOME" ]; do sleep 0.1; done'];
+      const notify = ["sh", "-c", 'touch "$HOME/notified"; while [ -e "$HOME.open" ]; do sleep 0.1; done'];
       await using desk = testDesk({ config: { ttl: "10m", notify } });
       await assertFreesLock(desk, [command], options);
       await until("the notify command", () => ifExists(() => Deno.statSync(`${desk.folder}/notified`)));

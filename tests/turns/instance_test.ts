@@ -3,7 +3,7 @@ import { appCommand, ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { PROGRAM, testDesk, until } from "../support/hotdesk.ts";
 import { holder, lockFiles } from "../support/turns.ts";
 
-const APP = ["sh", "-c", 'echo "started $$"; while [ -d "$HOME" ]; do sleep 0.1; done'];
+const APP = ["sh", "-c", 'echo "started $$"; while [ -e "$HOME.open" ]; do sleep 0.1; done'];
 
 async function launch(desk) {
   const copy = desk.start(["instance", "notes", "--", ...APP]);

@@ -8,7 +8,7 @@ const RUN = [...PROGRAM, "run", "--owner", "job", "--"];
 const OURS = { run: RUN, instance: [...PROGRAM, "instance", "job", "--"] };
 const WRAPPERS = { ...OURS, ...findProgram("flock", Deno.env.get("PATH")) && { flock: ["flock", "job.lock"] } };
 /** Goes on until the test makes the file `end`. */
-const WAIT = 'echo started; until [ -e end ] || [ ! -d "$HOME" ]; do sleep 0.05; done';
+const WAIT = 'echo started; until [ -e end ] || [ ! -e "$HOME.open" ]; do sleep 0.05; done';
 
 /** Starts a job as a terminal would: in a process group of its own, with no signal ignored. */
 function startJob(desk, command) {

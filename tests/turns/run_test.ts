@@ -147,7 +147,7 @@ Deno.test("run hands a termination signal to its command", async () => {
 
 Deno.test("revoke ends a run's command and its children before the next is let in", async () => {
   await using desk = testDesk();
-  const stubborn = 'trap "" TERM; while [ -d "$HOME" ]; do echo a >>log; sleep 0.01; done & echo $!; wait';
+  const stubborn = 'trap "" TERM; while [ -e "$HOME.open" ]; do echo a >>log; sleep 0.01; done & echo $!; wait';
   const run = desk.start(["run", "--owner", "a", "--", "sh", "-c", stubborn]);
   const child = Number(await until("the command to start", () => run.stdout));
   const next = desk.start(["run", "--owner", "b", "--", "sh", "-c", "echo b >>log"]);
