@@ -16,6 +16,12 @@ export function delay(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
+/** As `Promise.all`, but a failure waits for the rest: a native call cannot be cancelled, and still uses its memory. */
+export async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return await Promise.all(work);
+}
+
 export interface PollOptions {
   timeoutMs: number;
   intervalMs?: number;

@@ -97,6 +97,14 @@ macTest("a screen that locks during a read does not leave an empty answer", asyn
   }
 });
 
+macTest("a listing that fails leaves no message to a slow app in flight", async ({ scene, desktop }) => {
+  const { app } = scene.addWindow(scene.addApp("Slow"), "notes");
+  app.isStuck = true;
+  scene.onMessage = ({ target }) => scene.isLocked ||= target === scene.person;
+  // The stand-in counts what such a message holds as leaked.
+  await assert.rejects(desktop.windows(), { code: "screen_locked" });
+});
+
 macTest(
   "a stuck app keeps its windows in the list, is asked once, and holds up no other",
   async ({ scene, desktop }) => {

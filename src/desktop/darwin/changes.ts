@@ -2,6 +2,7 @@
 // cheap, and apps are sent no message unless it has news.
 import { isTrusted } from "../../../ffi/darwin/accessibility.ts";
 import { isScreenLocked, type Surface, surfaces } from "../../../ffi/darwin/window_server.ts";
+import { allEnded } from "../../base/waiting.ts";
 import { type AppWindow, type Change, type Changes, windowChanges, withoutTitle } from "../screen.ts";
 import { appWindowOf, isSubstantial, windowId } from "./ax_windows.ts";
 import { readFocus } from "./focus.ts";
@@ -45,7 +46,7 @@ export async function watchScreen(mac: Mac, onChange: () => void): Promise<Chang
     const isNew = (id: string): boolean => !windows.some((window) => window.id === id);
     const fresh = shown.filter(({ number }) => isNew(windowId(number)));
     if (!mayAskApps()) return fresh.map((surface) => appWindowOf(mac, surface));
-    const listed = await Promise.all([...new Set(fresh.map(({ pid }) => pid))].map((pid) => list.of(pid)));
+    const listed = await allEnded([...new Set(fresh.map(({ pid }) => pid))].map((pid) => list.of(pid)));
     return listed.flat().filter(({ window }) => isNew(window.id)).map(({ window }) => withoutTitle(window));
   }
 

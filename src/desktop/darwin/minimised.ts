@@ -1,5 +1,6 @@
 import { AxSession, isTrusted } from "../../../ffi/darwin/accessibility.ts";
 import { isOnAnotherSpace, type Surface, surfaces } from "../../../ffi/darwin/window_server.ts";
+import { allEnded } from "../../base/waiting.ts";
 import type { WindowId } from "../screen.ts";
 import { type AxWindow, axWindows, isSubstantial, windowId } from "./ax_windows.ts";
 import type { Mac } from "./mac.ts";
@@ -17,7 +18,7 @@ export async function minimisedWindows({ libraries }: Mac): Promise<WindowId[]> 
   );
   using session = new AxSession(libraries);
   const windows = await axWindowsOf(session, hidden);
-  const states = await Promise.all(windows.map(({ element }) => session.attribute(element, "AXMinimized")));
+  const states = await allEnded(windows.map(({ element }) => session.attribute(element, "AXMinimized")));
   return windows.filter((_, at) => states[at].value).map(({ id }) => id);
 }
 
@@ -29,7 +30,7 @@ export async function minimise({ libraries }: Mac, ids: WindowId[]): Promise<voi
 }
 
 async function axWindowsOf(session: AxSession, wanted: Surface[]): Promise<AxWindow[]> {
-  const replies = await Promise.all([...new Set(wanted.map(({ pid }) => pid))].map((pid) => {
+  const replies = await allEnded([...new Set(wanted.map(({ pid }) => pid))].map((pid) => {
     session.setTimeout(session.application(pid), ANSWER_MS);
     return axWindows(session, pid, { wantsSheets: () => false });
   }));

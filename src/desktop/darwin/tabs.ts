@@ -1,5 +1,6 @@
 // Which window of a browser's scripting dictionary is which window on the screen, and what its tabs show.
 import { dropped } from "../../base/operation.ts";
+import { allEnded } from "../../base/waiting.ts";
 import type { WindowDetails } from "../content.ts";
 import type { Rect } from "../input.ts";
 import type { Window, WindowId } from "../screen.ts";
@@ -82,12 +83,12 @@ function matchByLooks(
 export async function windowDetails(mac: Mac, list: WindowList, windows: Window[]): Promise<WindowDetails[]> {
   const listed = await list.all();
   const details = new Map<WindowId, WindowDetails>();
-  await Promise.all([...new Set(windows.map(({ pid }) => pid))].map(async (pid) => {
+  await allEnded([...new Set(windows.map(({ pid }) => pid))].map(async (pid) => {
     const browser = browserOf(mac, pid);
     const own = listed.filter(({ window }) => window.pid === pid);
     const wanted = own.filter(({ window }) => windows.some(({ id }) => id === window.id));
     const pairs = browser && await pairQuietly(mac, browser, own, wanted.map(({ window }) => window.id));
-    await Promise.all(wanted.map(async ({ window, document }) => {
+    await allEnded(wanted.map(async ({ window, document }) => {
       const scripted = pairs?.get(window.id);
       const url = scripted ? scripted.shown.url : document ?? (browser && await pageUrl(mac, window));
       details.set(window.id, { url, tabs: scripted?.tabs ?? [] });

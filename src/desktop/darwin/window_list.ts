@@ -1,5 +1,6 @@
 import { AxSession, type AxValue } from "../../../ffi/darwin/accessibility.ts";
 import { isOnAnotherSpace, type Surface, surfaces } from "../../../ffi/darwin/window_server.ts";
+import { allEnded } from "../../base/waiting.ts";
 import type { Rect } from "../input.ts";
 import type { WindowId } from "../screen.ts";
 import { appWindowOf, axWindows, isDeadEnd, isSubstantial, windowId } from "./ax_windows.ts";
@@ -46,7 +47,7 @@ export class WindowList {
   async all(): Promise<ListedWindow[]> {
     const candidates = this.#candidates();
     const pids = [...new Set(candidates.map(({ pid }) => pid))];
-    const answers = await Promise.all(pids.map((pid) => this.#askUnlessSilent(pid, candidates)));
+    const answers = await allEnded(pids.map((pid) => this.#askUnlessSilent(pid, candidates)));
     return candidates.flatMap((candidate) => this.#judge(candidate, answers[pids.indexOf(candidate.pid)]));
   }
 
