@@ -16,7 +16,7 @@ export function delay(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** As `Promise.all`, but a failure waits for the rest: a native call cannot be cancelled, and still uses its memory. */
+/** As `Promise.all`, but a failure waits for the rest, so that none is left typing or using native memory. */
 export async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return await Promise.all(work);

@@ -1,6 +1,6 @@
 import { HotdeskError } from "../base/errors.ts";
-import { delay, poll } from "../base/waiting.ts";
-import { AGENTS, hotdesk, PERSON, pressKey, type Stage, timeline, together } from "./stage.ts";
+import { allEnded, delay, poll } from "../base/waiting.ts";
+import { AGENTS, hotdesk, PERSON, pressKey, type Stage, timeline } from "./stage.ts";
 
 const NAMES = ["Zoë Ångström", "Иван Петров", "山田 太郎"];
 const SENTENCE = "the person keeps typing ";
@@ -47,7 +47,7 @@ export async function fillForms(stage: Stage): Promise<FormResult> {
     await run("click", refOf("Send"));
   }
 
-  await together<unknown>([personTypes(), together(AGENTS.map(fillForm)).finally(() => working = false)]);
+  await allEnded<unknown>([personTypes(), allEnded(AGENTS.map(fillForm)).finally(() => working = false)]);
   const personGot = (): string => pages.received(PERSON).keys.slice(before.keys.length);
   const allArrived = (): boolean => personGot() === typed && AGENTS.every((agent) => pages.received(agent).submitted);
   await poll(allArrived, { timeoutMs: ARRIVAL_TIMEOUT_MS, op: { signal } });

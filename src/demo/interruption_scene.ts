@@ -1,5 +1,5 @@
-import { delay, poll } from "../base/waiting.ts";
-import { AGENTS, hook, PERSON, pressKey, type Stage, timeline, together } from "./stage.ts";
+import { allEnded, delay, poll } from "../base/waiting.ts";
+import { AGENTS, hook, PERSON, pressKey, type Stage, timeline } from "./stage.ts";
 
 const TURNS_EACH = 2;
 const TURN_MS = 400;
@@ -52,7 +52,7 @@ export async function interruptQueue(stage: Stage): Promise<InterruptionResult> 
     note(PERSON, " stops");
   }
 
-  await together([personTypes(), together(AGENTS.map(work)).then(() => {}).finally(secondTurn.resolve)]);
+  await allEnded([personTypes(), allEnded(AGENTS.map(work)).then(() => {}).finally(secondTurn.resolve)]);
   const personGot = (): string => pages.received(PERSON).keys.slice(before);
   const isIntact = (): boolean => personGot() !== "" && SENTENCE.endsWith(personGot());
   const intact = !!await poll(isIntact, { ...ARRIVAL, op: stage });

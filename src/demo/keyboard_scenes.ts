@@ -1,6 +1,6 @@
 import { HotdeskError } from "../base/errors.ts";
-import { delay, poll } from "../base/waiting.ts";
-import { AGENTS, hook, PERSON, pressKey, type Stage, timeline, together, whoIsInFront } from "./stage.ts";
+import { allEnded, delay, poll } from "../base/waiting.ts";
+import { AGENTS, hook, PERSON, pressKey, type Stage, timeline, whoIsInFront } from "./stage.ts";
 
 const KEYS_EACH = 20;
 const KEY_INTERVAL_MS = 25;
@@ -59,7 +59,7 @@ export async function askFromCron(stage: Stage): Promise<string | undefined> {
 }
 
 function inQuickSuccession({ signal }: Stage, act: (agent: string) => Promise<void>): Promise<unknown> {
-  return together(AGENTS.map((agent, i) => delay(i * ARRIVAL_INTERVAL_MS, signal).then(() => act(agent))));
+  return allEnded(AGENTS.map((agent, i) => delay(i * ARRIVAL_INTERVAL_MS, signal).then(() => act(agent))));
 }
 
 async function typeLetters(stage: Stage, letter: string): Promise<void> {

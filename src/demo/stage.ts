@@ -69,12 +69,6 @@ export function hook(
   return hotdesk(stage, ["hook"], { stdin: JSON.stringify(payload), env: { CLAUDE_PID: `${Deno.pid}`, ...env } });
 }
 
-/** Like `Promise.all`, but no agent is left typing when another fails. */
-export async function together<T>(work: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
-
 /** Prints lines with the time since it was made. */
 export function timeline({ say }: Stage): (who: string, what: string) => void {
   const start = performance.now();
