@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { until } from "../support/hotdesk.ts";
-import { failedWith, openScene } from "./scene.ts";
+import { openScene } from "./scene.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 
 const AGENTS = Array.from({ length: 20 }, (_, at) => `agent-${at + 1}`);
 const PLANS = ["Free", "Team", "Company"];
-/** Under this load Chromium 156 now and then stops updating one window's tree, though its page goes on working. */
-const MAX_STUCK_TREES = 2;
 
 const SIGNUP = `<title>Sign up</title>
-<form onsubmit="report('form', [...new FormData(this).values()].join()); outcome.textContent = 'Thanks';
-    requestAnimationFrame(() => report('drawn', document.visibilityState)); return false">
+<form onsubmit="report('form', [...new FormData(this).values()].join()); outcome.textContent = 'Thanks'; return false">
   <label>Id <input name="id" autocomplete="off"></label>
   <label>Plan <select name="plan">${PLANS.map((plan) => `<option>${plan}`).join("")}</select></label>
   <label><input type="checkbox" name="terms"> I agree</label>
@@ -35,7 +33,7 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
     AGENTS.map((agent) => [site.url(page(agent)), agent]),
   );
 
-  const stuck = [];
+  shareFairly(listed.find(({ id }) => id === windows[0]).pid);
   await scene.undisturbed(() =>
     Promise.all(AGENTS.map(async (agent, at) => {
       const run = (...args) => scene.ok(...args, "--owner", agent);
@@ -47,10 +45,7 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
         await run("click", refs.Join),
       ];
       assert.ok(results.every(({ via, opened }) => via === "background" && !opened));
-      const waited = await scene.desk.json(["wait", "Thanks", "--window", windows[at], "--owner", agent]);
-      if (waited.ok) return;
-      failedWith("timeout", waited);
-      stuck.push({ agent, window: windows[at], effects: results.map(({ effect }) => effect) });
+      await run("wait", "Thanks", "--window", windows[at]);
     }))
   );
 
@@ -60,25 +55,10 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
     AGENTS.map((agent) => submitted(agent).map(({ value }) => value)),
     AGENTS.map((agent, at) => [`${agent},${plan(at)},on`]),
   );
-
-  assert.ok(stuck.length <= MAX_STUCK_TREES, JSON.stringify(stuck));
-  for (const one of stuck) {
-    const received = site.received(page(one.agent)).slice(-2);
-    console.warn("A tree was stuck:", JSON.stringify({ ...one, received, cure: await cureOf(scene, one) }));
-  }
 });
 
-/** The first thing that makes a stuck tree catch up, which is the best clue to its cause. */
-async function cureOf({ desk, desktop }, { agent, window }) {
-  const run = (...args) => desk.json([...args, "--window", window, "--owner", agent]);
-  const cures = {
-    hover: () => run("hover", "--target", "Join"),
-    resize: () => desktop.xdotool("windowsize", window.slice(1), 900, 700),
-    activate: () => desktop.activate(window),
-  };
-  for (const [name, cure] of Object.entries(cures)) {
-    await cure();
-    if ((await run("wait", "Thanks", "--timeout", "3s")).ok) return name;
-  }
-  return "none";
+/** Some kernels give the browser's session as much time as all the agents together, which hides a flood of questions. */
+function shareFairly(browserPid) {
+  const group = `/proc/${browserPid}/autogroup`;
+  if (existsSync(group)) Deno.writeTextFileSync(group, "10");
 }

@@ -2,6 +2,7 @@ import { type Argument, DbusConnection, type Method } from "../../../../ffi/linu
 import { formatDuration } from "../../../base/duration.ts";
 import { HotdeskError } from "../../../base/errors.ts";
 import { delay } from "../../../base/waiting.ts";
+import { Turnstile } from "./turnstile.ts";
 
 /** How long a peer may stay silent while it owes a reply. */
 export const DEADLINE_MS = 8000;
@@ -24,6 +25,7 @@ export class Bus implements Disposable {
   readonly #lastHeard = new Map<string | undefined, number>();
   #pumping = false;
   #onSignal?: () => void;
+  #turnstile?: Turnstile;
 
   private constructor(connection: DbusConnection) {
     this.#connection = connection;
@@ -46,8 +48,17 @@ export class Bus implements Disposable {
     return this.#connection.isOpen;
   }
 
+  /** From now on, calls wait while another process has calls open to this app. */
+  takeTurnsAt(pid: number): void {
+    this.#turnstile = new Turnstile(pid);
+  }
+
   /** The reply's values; undefined when the peer answers with an error, or has gone. */
   call<Values extends unknown[]>(method: Method, signal?: AbortSignal): Promise<Values | undefined> {
+    return this.#turnstile?.pass(() => this.#call<Values>(method, signal)) ?? this.#call(method, signal);
+  }
+
+  #call<Values extends unknown[]>(method: Method, signal?: AbortSignal): Promise<Values | undefined> {
     if (signal?.aborted) return Promise.reject(signal.reason);
     const serial = this.#connection.send(method);
     if (serial === undefined) return Promise.resolve(undefined);
@@ -109,6 +120,7 @@ export class Bus implements Disposable {
 
   [Symbol.dispose](): void {
     this.#connection[Symbol.dispose]();
+    this.#turnstile?.[Symbol.dispose]();
   }
 }
 

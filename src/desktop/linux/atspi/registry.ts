@@ -58,9 +58,12 @@ export class Registry implements Disposable {
       new Accessible({ name, toolkit: "", bus }, ROOT_PATH).toolkit(),
       ask<[string]>(name, "Application", "GetApplicationBusAddress"),
     ]);
-    if (toolkit === "Chromium") keepBridgeActive(bus, name);
     // Leaving the daemon out makes each call cheaper.
     const direct = address ? this.#keep(Bus.toPeer(address)) : undefined;
+    if (toolkit === "Chromium") {
+      keepBridgeActive(bus, name);
+      direct?.takeTurnsAt(pid);
+    }
     return new Accessible(direct ? { name, toolkit, bus: direct, address } : { name, toolkit, bus }, ROOT_PATH);
   }
 
