@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { until } from "../support/hotdesk.ts";
 import { openScene } from "./scene.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
@@ -33,7 +32,7 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
     AGENTS.map((agent) => [site.url(page(agent)), agent]),
   );
 
-  shareFairly(listed.find(({ id }) => id === windows[0]).pid);
+  await shareFairly(listed.find(({ id }) => id === windows[0]).pid);
   await scene.undisturbed(() =>
     Promise.all(AGENTS.map(async (agent, at) => {
       const run = (...args) => scene.ok(...args, "--owner", agent);
@@ -59,6 +58,5 @@ Deno.test("twenty agents submit their own forms while the person types", ON_DESK
 
 /** Some kernels give the browser's session as much time as all the agents together, which hides a flood of questions. */
 function shareFairly(browserPid) {
-  const group = `/proc/${browserPid}/autogroup`;
-  if (existsSync(group)) Deno.writeTextFileSync(group, "10");
+  return Deno.writeTextFile(`/proc/${browserPid}/autogroup`, "10").catch(() => "this kernel has no such groups");
 }
