@@ -1,6 +1,4 @@
-"""What the GTK 3 apps share. Each prints what it receives as lines of JSON."""
-import json
-
+"""What the GTK 3 apps share."""
 import gi
 
 # A machine that also has GTK 4 would load that version of any module that is not pinned.
@@ -8,9 +6,7 @@ for module in ("Gdk", "GdkX11", "Gtk"):
     gi.require_version(module, "3.0")
 from gi.repository import Gdk, GdkX11, Gtk  # GdkX11 adds get_xid
 
-
-def report(control, value):
-    print(json.dumps({"control": control, "value": value}), flush=True)
+from reporting import report
 
 
 def run(window):
