@@ -18,7 +18,7 @@ const QUITTING = { timeoutMs: 20_000, intervalMs: 25 };
 /** The variables that decide which desktop, profile and desk a browser belongs to. */
 const FROM_THE_DESK = [
   ...["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "XDG_RUNTIME_DIR", "HOME", "PATH"],
-  ...["LANG", "CHROME_CONFIG_HOME", "GSETTINGS_BACKEND", "HOTDESK_SANDBOX"],
+  ...["LANG", "CHROME_CONFIG_HOME", "GSETTINGS_BACKEND", "DCONF_PROFILE", "GIO_EXTRA_MODULES", "HOTDESK_SANDBOX"],
 ];
 
 export async function openWindow(session: Session, options: OpenOptions): Promise<Window> {
