@@ -4,6 +4,7 @@ import { makePrivateFolder } from "../base/files.ts";
 import { oneLine } from "../base/text.ts";
 import { poll } from "../base/waiting.ts";
 import { startJanitor } from "./janitor.ts";
+import { findDconf, furnishPreferences } from "./preferences.ts";
 import { findPrograms, type Programs } from "./programs.ts";
 
 const SCREEN = "1280x900x24";
@@ -28,7 +29,7 @@ export function environmentInside(sandbox: Sandbox, outside: Record<string, stri
   return { ...Object.fromEntries(kept), ...sandbox.env };
 }
 
-/** Starts an X server, a window manager, and a session bus that provides the accessibility bus. */
+/** Starts an X server, a window manager, and a session bus that provides the accessibility bus and dconf. */
 export async function openSandbox(outside: Environment, signal?: AbortSignal): Promise<Sandbox> {
   const programs = findPrograms(outside);
   // Not in TMPDIR: the folder holds sockets, whose paths must be short.
@@ -80,6 +81,7 @@ export async function openSandbox(outside: Environment, signal?: AbortSignal): P
 
   try {
     furnish(folder, programs);
+    Object.assign(sandbox.env, furnishPreferences(folder, outside, findDconf(outside)));
     await startDisplay(2);
     await start("dbus-daemon", "--nofork", "--print-address", `--config-file=${folder}/bus.conf`);
     await start("openbox", "--sm-disable", "--startup", "/bin/echo ready");
@@ -104,7 +106,6 @@ function variables(folder: string): Record<string, string> {
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${folder}/run/bus`,
     // With the caller's profile, Chromium would hand its window to the copy on the caller's desktop.
     CHROME_CONFIG_HOME: `${folder}/browsers`,
-    GSETTINGS_BACKEND: "memory",
     ACCESSIBILITY_ENABLED: "1",
     GNOME_ACCESSIBILITY: "1",
   };
