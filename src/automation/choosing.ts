@@ -1,5 +1,5 @@
 // `select`: in the app's own lists by the driver, and in those that a page draws by opening, filtering and picking.
-import { HotdeskError } from "../base/errors.ts";
+import { HotdeskError, needsForeground } from "../base/errors.ts";
 import type { Role, Sent } from "../desktop/content.ts";
 import { plainKey } from "../desktop/input.ts";
 import type { TurnContext } from "../turns/context.ts";
@@ -30,6 +30,7 @@ export async function select(
     async act(found: Found, means) {
       try {
         const sent = await means.content.send(window, { do: "select", locator: found.locator, option });
+        if (sent.keysInOpenList) throw needsForeground("this drop-down picks only from real keys");
         return chosen(means, found, sent);
       } catch (thrown) {
         const { code } = HotdeskError.from(thrown);
@@ -49,9 +50,12 @@ function chosen({ content }: Means, found: Found, sent: Sent): Sent & Evidence {
 async function pickInOpenMenu(means: Means, found: Found, option: string): Promise<Sent & Evidence> {
   const { content, context, input, watch, window } = means;
   await clickOn(means, found);
-  await watch.until(shows(content, found, ({ states }) => states.includes("expanded")), READ_BACK_MS, context);
+  const isExpanded = shows(content, found, ({ states }) => states.includes("expanded"));
+  await watch.until(async () => watch.hasShownMenu || await isExpanded(), READ_BACK_MS, context);
   try {
-    return chosen(means, found, await content.send(window, { do: "select", locator: found.locator, option }));
+    const sent = await content.send(window, { do: "select", locator: found.locator, option });
+    await input!.press(...sent.keysInOpenList ?? []);
+    return chosen(means, found, sent);
   } catch (error) {
     if (HotdeskError.from(error).code !== "needs_foreground") {
       await input!.press(plainKey("Escape"));

@@ -29,12 +29,14 @@ export async function key(
     presses: true,
     check: async (context) => namesElement(choice) ? await findUsable(context, window, choice) : undefined,
     async act(found: Found | undefined, means) {
-      await mustTakeKeys(means);
       const keys = combos.map((combo) => onPlatform(combo, means.input?.shortcutModifier ?? MOD));
-      if (found) await giveFocus(means, found);
-      else if (!means.input && keys.length === 1 && keys[0].key === "Escape") await mustHaveSomethingOpen(means);
+      if (!goesByAction(means, found, keys)) {
+        await mustTakeKeys(means);
+        if (found) await giveFocus(means, found);
+      }
+      if (!found && !means.input && keys.length === 1 && keys[0].key === "Escape") await mustHaveSomethingOpen(means);
       const evidence = await keyEvidence(means);
-      return { ...await pressKeys(means, keys), ...evidence };
+      return { ...await pressKeysOn(means, found, keys), ...evidence };
     },
   });
 }
@@ -63,7 +65,17 @@ export async function pressKeys({ content, input, window }: Means, keys: KeyComb
   return input ? input.press(...keys).then(() => ({})) : await content.send(window, { do: "keys", keys });
 }
 
-/** The same, for keys whose effect is not looked for. */
+/** The same, for the element that has the focus. A native field takes no key in the background, but offers what Enter does. */
+export function pressKeysOn(means: Means, found: Found | undefined, keys: KeyCombo[]): Promise<Sent> {
+  if (!goesByAction(means, found, keys)) return pressKeys(means, keys);
+  return means.content.send(means.window, { do: "enter", locator: found!.locator });
+}
+
+function goesByAction({ input }: Means, found: Found | undefined, [first, ...more]: KeyCombo[]): boolean {
+  return !input && !!found?.element.takesEnter && first.key === "Enter" && first.modifiers.length + more.length === 0;
+}
+
+/** For keys whose effect is not looked for. */
 export async function tapKeys(means: Means, keys: KeyCombo[]): Promise<void> {
   await (await pressKeys(means, keys)).finish?.();
 }

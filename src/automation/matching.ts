@@ -2,6 +2,7 @@
 import { fold } from "../base/text.ts";
 import type { Content, Element, Role } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
+import { cellAt } from "./cells.ts";
 import { closest, MAX_NEAR_LENGTH } from "./nearness.ts";
 import { type Branch, lineage, Outline, textsIn } from "./outline.ts";
 import { MAX_REFS } from "./refs.ts";
@@ -23,7 +24,10 @@ export async function matchesOf(content: Content, window: Window, { target, near
     const matches = ({ name }: Element): boolean => fold(name).includes(fold(target!));
     const { elements } = await content.elements(window, { limit: MAX_REFS, matches });
     const named = elements.filter((one) => suits(one) && !one.chrome && !one.isNameless);
-    const best = firstOf(tiersOf(named, target!).slice(0, -1));
+    const [exact, alike, words] = tiersOf(named, target!);
+    // "A4" is a cell before it is a word of "Paper A4".
+    const cell = alike.some(isShown) ? undefined : await cellAt(content, window, target!);
+    const best = cell ? [cell] : shownFirst(firstOf([exact, alike, words]));
     if (best.length === 1) return best;
   }
 
@@ -43,10 +47,16 @@ export async function matchesOf(content: Content, window: Window, { target, near
     ...suited.flatMap((tier) => [tier.filter(isInModal), tier]),
     ...target === undefined ? [] : tiers,
   ]);
-  return near === undefined ? found : closest(outline, placesOf(outline, elements, near), found);
+  return near === undefined ? shownFirst(found) : closest(outline, placesOf(outline, elements, near), found);
 }
 
 const firstOf = <T>(tiers: T[][]): T[] => tiers.find((tier) => tier.length > 0) ?? [];
+const isShown = ({ isInClosedMenu }: Element): boolean => !isInClosedMenu;
+
+/** A tool bar's "Save" goes before the one in a closed menu. */
+function shownFirst(elements: Element[]): Element[] {
+  return firstOf([elements.filter(isShown), elements]);
+}
 
 function hasWords(text: string, part: string): boolean {
   const words = (text: string): string => ` ${fold(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;

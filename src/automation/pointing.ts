@@ -17,6 +17,8 @@ export const isElement = (aim: Aim | undefined): aim is Found => !!aim && "eleme
 const PRESSED: Role[] = ["button", "link", "checkbox", "radio", "switch"];
 /** Their action would click through whatever covers them, and unlike a control's, it was never meant to be used alone. */
 const ONLY_POINTED_AT: Role[] = ["text", "clickable"];
+/** A double click opens them, which a native app may offer as an action. */
+const ROWS: Role[] = ["option", "cell"];
 const SCROLL_MS = 2000;
 /** How long something that is fading away may go on covering an element. */
 const UNCOVERING = { timeoutMs: 600, intervalMs: 40 };
@@ -77,6 +79,9 @@ export async function approach(means: Means, aim: Aim, gesture: Gesture): Promis
   if (press && PRESSED.includes(found.element.role)) return press;
   if (isChrome || !await content.takesEvents(window)) {
     if (press) return press;
+    if (gesture === "double" && isElement(aim) && ROWS.includes(aim.element.role)) {
+      return () => content.send(window, { do: "enter", locator: aim.locator });
+    }
     throw needsForeground("only the real pointer can do that here");
   }
   const mayPress = press && !ONLY_POINTED_AT.includes(found.element.role);

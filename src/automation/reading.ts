@@ -1,10 +1,12 @@
 import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { poll } from "../base/waiting.ts";
+import { type Range, rowText } from "../desktop/cells.ts";
 import type { Locator, Staleness } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
+import { readRange } from "./cells.ts";
 import { openWindows } from "./windows.ts";
 
 /** Set when what was read may not be what the app shows by now. */
@@ -36,12 +38,13 @@ const LOOKS_PER_CATCH_UP = 12;
 export async function readPage(
   context: TurnContext,
   window: Window,
-  { offset, limit }: { offset: number; limit: number },
+  { offset, limit, range }: { offset: number; limit: number; range?: Range },
   locator?: Locator,
 ): Promise<Page> {
   const content = await context.desk.content(context);
   const staleness = await content.staleness(window);
-  const characters = [...await content.text(window, locator)];
+  const rows = range && await readRange(content, window, range, locator);
+  const characters = [...rows ? rows.map(rowText).join("\n") : await content.text(window, locator)];
   const end = offset + limit;
   const truncated = end < characters.length;
   const text = characters.slice(offset, end).join("");

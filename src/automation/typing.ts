@@ -5,11 +5,13 @@ import type { Role, Sent } from "../desktop/content.ts";
 import { keysFor, plainKey } from "../desktop/input.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { type ActionResult, type Means, perform, settle } from "./action_loop.ts";
+import { setCell } from "./cells.ts";
 import { codeKeys } from "./editor_keys.ts";
 import { type Evidence, shows, typedEvidence } from "./evidence.ts";
 import type { Activation } from "./foreground.ts";
-import { focusByClick, keyEvidence, mustTakeKeys, pressKeys, READ_BACK_MS } from "./keys.ts";
+import { focusByClick, keyEvidence, mustTakeKeys, pressKeys, pressKeysOn, READ_BACK_MS } from "./keys.ts";
 import { describe } from "./numbering.ts";
+import { squashed } from "./outline.ts";
 import { atRest, isEditor, needsPaste, paste } from "./pasting.ts";
 import { setSlider } from "./slider.ts";
 import { disabled, type ElementChoice, findUsable, type Found, windowOf } from "./targets.ts";
@@ -24,7 +26,7 @@ export interface Typing {
   wait?: number;
 }
 
-const TYPABLE: Role[] = ["textbox", "password", "combobox", "spinbutton", "slider"];
+const TYPABLE: Role[] = ["textbox", "password", "combobox", "spinbutton", "slider", "cell"];
 
 export async function type(
   context: TurnContext,
@@ -46,7 +48,9 @@ export async function type(
       throw new HotdeskError("usage", "the text has a line break, and the field takes one line");
     },
     async act(found, means) {
-      if (submit) await mustTakeKeys(means);
+      // Setting a cell commits it.
+      if (found.element.role === "cell") return await setCell(means, found, typing);
+      if (submit && !found.element.takesEnter) await mustTakeKeys(means);
       const sent = await fill(means, found, typing);
       if (submit) return await pressEnter(means, found, typing, sent);
       // Suggestions come a little after the text.
@@ -70,6 +74,12 @@ export async function fill(means: Means, found: Found, typing: Typing): Promise<
     : value;
   const evidence = typedEvidence(content, found, kept + text);
   const byDriver = (text: string): Promise<Sent> => content.send(window, { do: "type", locator, text, append });
+  if (field?.kind === "paragraph") {
+    const inDocument = async (): Promise<boolean> =>
+      squashed(await content.text(window)).includes(squashed(kept + text));
+    // A line break starts another paragraph.
+    return { ...await byDriver(text), ...text.includes("\n") ? { isSeen: inDocument } : evidence };
+  }
   if (!input && !(field && await content.takesEvents(window))) return { ...await byDriver(text), ...evidence };
 
   /** Focuses the field, and types the start of the text over what it holds, or after that. */
@@ -131,5 +141,5 @@ async function pressEnter(
     });
   }
   const evidence = await keyEvidence(means);
-  return { ...await pressKeys(means, [plainKey("Enter")]), ...evidence };
+  return { ...await pressKeysOn(means, found, [plainKey("Enter")]), ...evidence };
 }

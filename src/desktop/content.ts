@@ -1,3 +1,4 @@
+import type { Range } from "./cells.ts";
 import type { Direction, Gesture, KeyCombo, Point, Rect } from "./input.ts";
 import type { Window } from "./screen.ts";
 
@@ -28,6 +29,10 @@ export type Role =
   | "tab"
   | "menuitem"
   | "treeitem"
+  /** A native sheet, list or tree. A list's rows in view follow it as options. */
+  | "table"
+  /** It is never listed, and is named by its address, such as B2. */
+  | "cell"
   /** It takes a click or the focus, but has none of the roles above. */
   | "clickable"
   /** Part of the outline that is no control. It is never listed, and its name is all the text in it. */
@@ -45,13 +50,14 @@ export interface Locator {
   isText?: boolean;
 }
 
-/** What decides how text can be put into a page's field. */
+/** What decides how text can be put into a field. */
 export interface FieldTraits {
   /**
    * `rich` is a rich text editor, and `code` one that is known to indent. A `drawn` one draws its own text, and takes keys in a tiny field at its caret,
    * which shows little or none of that text. A `terminal` passes keys on to a program, and keeps none.
+   * A `paragraph` is one of many in a native document, where Select All would take the others too.
    */
-  kind: "line" | "lines" | "rich" | "code" | "drawn" | "terminal";
+  kind: "line" | "lines" | "rich" | "code" | "drawn" | "terminal" | "paragraph";
   maxLength?: number;
   /** Where a `drawn` one is, which moves with each key. */
   caret?: Point;
@@ -72,6 +78,19 @@ export interface Element {
   chrome: boolean;
   /** From `inspect` and `focused` only, where the driver knows. It is in no output. */
   field?: FieldTraits;
+  /** From `inspect` only: the action `enter` works on it. */
+  takesEnter?: boolean;
+  /** What a sheet's cell holds, where it may show that rounded or as a price. A text counts as 0. */
+  number?: number;
+  /** From `elements` only. */
+  isInClosedMenu?: boolean;
+}
+
+export interface MenuItem extends Element {
+  /** It has items of its own. */
+  isMenu?: boolean;
+  /** It is offered like a menu, but is nowhere on the screen. */
+  isUndrawn?: boolean;
 }
 
 export interface Target {
@@ -144,6 +163,8 @@ export type HistoryStep = "back" | "forward" | "reload";
 export type Action =
   /** The element's default action, once. */
   | { do: "press"; locator: Locator }
+  /** What Enter does in a native field, or on a row, which it opens. */
+  | { do: "enter"; locator: Locator }
   /** Replaces the contents, or adds to their end, so that the page's own handlers see it. */
   | { do: "type"; locator: Locator; text: string; append?: boolean }
   /** Picks one of the element's own options. It throws `unsupported` when the element has none. */
@@ -175,6 +196,8 @@ export interface Sent {
   echoMs?: number;
   /** The option that was picked. */
   option?: { label: string; locator?: Locator };
+  /** Nothing has been sent: it takes these real keys to pick the option, once its list is open. */
+  keysInOpenList?: KeyCombo[];
   /** The page that was shown as a navigation began. */
   leaving?: Page;
   /** Something in what was scrolled, and where it was before. */
@@ -234,6 +257,10 @@ export interface Content {
   focused(window: Window): Promise<Element | undefined>;
   /** The element as it is now; undefined when it is gone or its page was left. */
   inspect(target: Target): Promise<Element | undefined>;
+  /** A menu's items, or without one the window's menus. An app may leave a menu empty until it opens. */
+  menu?(window: Window, menu?: Locator): Promise<MenuItem[]>;
+  /** Row by row, as far as the table goes. Without a locator it is the window's largest. Undefined where there is none. */
+  cells?(window: Window, range: Range, table?: Locator): Promise<Element[][] | undefined>;
   /** Where the element is on the screen. */
   bounds(target: Target): Promise<Rect>;
   isInView(target: Target): Promise<boolean>;

@@ -1,6 +1,10 @@
 """What the GTK 4 apps share."""
+import os
+
 import gi
 
+# The test desktops have no GPU.
+os.environ["GSK_RENDERER"] = "cairo"
 for module in ("Gdk", "GdkX11", "Gtk"):
     gi.require_version(module, "4.0")
 from gi.repository import Gdk, GdkX11, Gio, GLib, GObject, Gtk  # GdkX11 adds get_xid

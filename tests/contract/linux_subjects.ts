@@ -36,13 +36,15 @@ export async function browserSubject(browser: string, exceptions: Exceptions): P
   };
 }
 
-export async function gtkSubject(exceptions: Exceptions): Promise<Subject> {
+/** `start` opens the standard form on a desktop, as `openApp` does. */
+export async function nativeSubject(start, exceptions: Exceptions): Promise<Subject> {
   const scene = await openScene({});
   return {
     ...scene,
     exceptions,
     async openForm() {
-      const form = await openGtkForm(scene.desktop);
+      const form = await start(scene.desktop);
+      await scene.desktop.activate(form.window);
       await scene.desktop.activate(scene.person);
       return form;
     },
@@ -55,3 +57,6 @@ export async function openGtkForm(desktop): Promise<Form & { process: object }> 
   await desktop.activate(form.window);
   return form;
 }
+
+/** Its check boxes and drop-downs offer no action. */
+export const GTK4_EXCEPTIONS: Exceptions = { needsForeground: ["click checkbox", "select"] };

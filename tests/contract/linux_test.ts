@@ -1,4 +1,4 @@
-import { browserSubject, gtkSubject } from "./linux_subjects.ts";
+import { browserSubject } from "./linux_subjects.ts";
 import { contractSuite } from "./suite.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 
@@ -8,4 +8,3 @@ contractSuite(
   () => browserSubject("firefox", { needsForeground: ["type", "select", "navigate"] }),
   ON_DESKTOP,
 );
-contractSuite("GTK", () => gtkSubject({}), ON_DESKTOP);

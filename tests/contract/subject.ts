@@ -38,9 +38,9 @@ export interface Form {
   received(): Received[];
 }
 
-/** Where an app departs from the contract. The support table in docs/automation.md states each of these. */
+/** Where an app departs from the contract. The support table in docs/platforms.md states each of these. */
 export interface Exceptions {
-  /** Commands (`type`, `select`, `navigate`, `scroll`) that must answer `needs_foreground` without `--activate`. */
+  /** Commands, or a command on one role such as `click checkbox`, that must answer `needs_foreground` without `--activate`. */
   needsForeground?: string[];
   /** Steps that cannot run on this subject: the start of the step's name, and why. */
   skip?: Record<string, string>;

@@ -39,7 +39,12 @@ async function toolsFor(subject: Subject) {
   const screen = await desk.screen(startOperation("test", desk.env));
   const front = async () => (await screen.front())?.id;
   const pointer = async () => await (await screen.input()).pointer();
-  const discover = async (options = {}) => (await run("discover", { window, ...options })).elements;
+  const roles = new Map();
+  async function discover(options = {}) {
+    const { elements } = await run("discover", { window, ...options });
+    for (const { ref, role } of elements) roles.set(ref, role);
+    return elements;
+  }
   const element = async (name) => (await discover()).find((element) => element.name === name && !element.chrome);
   const latest = (control) => form.received().findLast((event) => event.control === control)?.value;
 
@@ -54,7 +59,7 @@ async function toolsFor(subject: Subject) {
     /** Acts in the background, or where the app has no such route, checks the refusal and activates. */
     async act(command, input) {
       const [pointerBefore, eventsBefore] = [await pointer(), form.received().length];
-      if (needsForeground.includes(command)) {
+      if (needsForeground.includes(command) || needsForeground.includes(`${command} ${roles.get(input.ref)}`)) {
         await assert.rejects(run(command, input), { code: "needs_foreground" });
         assert.equal(form.received().length, eventsBefore);
         assert.equal(await front(), subject.person);

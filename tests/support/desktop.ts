@@ -95,11 +95,14 @@ export async function testDesktop() {
     type: (text, { delayMs = 12 } = {}) => desktop.xdotool("type", "--delay", delayMs, "--", text),
 
     /** Starts one of tests/apps, and returns once its `window` is open. `received()` lists what it has reported. */
-    async openApp(name, ...args) {
-      const process = desktop.spawn(appCommand(name, ...args));
+    openApp: (name, ...args) => desktop.openCommand(appCommand(name, ...args)),
+
+    /** The same, for a whole command line. */
+    async openCommand(command) {
+      const process = desktop.spawn(command);
       const received = () => process.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
       const opened = await process.until(
-        `${name} had a window`,
+        `${command.join(" ")} had a window`,
         () => received().find(({ control }) => control === "id"),
       );
       return { process, window: opened.value, received };

@@ -12,6 +12,7 @@ export const windowCommands: CommandLoaders = {
   "hover": async () => (await import("./element_actions.ts")).hover,
   "type": async () => (await import("./type.ts")).type,
   "select": async () => (await import("./element_actions.ts")).select,
+  "menu": async () => (await import("./menu.ts")).menu,
   "upload": async () => (await import("./element_actions.ts")).upload,
   "scroll": async () => (await import("./element_actions.ts")).scroll,
   "wait": async () => (await import("./reading.ts")).wait,

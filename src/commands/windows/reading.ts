@@ -3,17 +3,26 @@ import * as reading from "../../automation/reading.ts";
 import { findElement, namesElement, windowOf } from "../../automation/targets.ts";
 import { findWindow } from "../../automation/windows.ts";
 import { about, duration } from "../../base/schema.ts";
+import { parseRange, type Range } from "../../desktop/cells.ts";
 import { defineCommand } from "../command.ts";
 import { elementFields, optionalElement, stalenessNote, windowFields, words } from "./shared.ts";
 
 const DEFAULT_LIMIT = 20_000;
 const DEFAULT_TIMEOUT_MS = 30_000;
+const MAX_CELLS = 10_000;
+
+const cellCount = ({ first, last }: Range): number => (last.row - first.row + 1) * (last.column - first.column + 1);
+const rangeSchema = z.pipe(
+  z.string().check(z.refine((text) => !!parseRange(text), "expected a cell or two corners, such as A1:C9")),
+  z.transform((text) => parseRange(text)!),
+).check(z.refine((range) => cellCount(range) <= MAX_CELLS, `is more than ${MAX_CELLS} cells; read it in parts`));
 
 export const readPage = defineCommand({
-  summary: "Print the text of a window's visible tab, or of one element",
+  summary: "Print the text of a window's visible tab, of one element, or of a range of cells",
   example: "hotdesk read-page --window w91",
   input: z.strictObject({
     ...elementFields,
+    range: about("Only these cells of a native sheet or list, such as A1:C9", z.optional(rangeSchema)),
     limit: about(
       `The most characters to print; ${DEFAULT_LIMIT} by default`,
       z._default(z.int().check(z.minimum(1)), DEFAULT_LIMIT),

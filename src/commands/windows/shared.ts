@@ -135,7 +135,7 @@ export function renderAction(result: ActionResult): string {
 }
 
 const TOGGLES = ["checkbox", "radio", "switch"];
-const HOLD_VALUES = [...TOGGLES, "textbox", "combobox", "spinbutton", "slider"];
+const HOLD_VALUES = [...TOGGLES, "textbox", "combobox", "spinbutton", "slider", "cell"];
 
 /** `17 textbox "Email" ="a@example.com" required`. The quotes keep a page's words apart from ours. */
 export function elementLine(element: NumberedElement, valueShown: number = VALUE_SHOWN.listed): string {

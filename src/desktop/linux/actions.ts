@@ -1,17 +1,14 @@
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { delay, poll } from "../../base/waiting.ts";
-import type { Role, Sent, Target } from "../content.ts";
+import type { Sent, Target } from "../content.ts";
 import { plainKey } from "../input.ts";
 import { pickOption } from "../options.ts";
-import { Accessible } from "./atspi/accessible.ts";
-import { Bus } from "./atspi/bus.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { isDrawnByPage, isSelect } from "./controls.ts";
 import { isInDialog, mustLocate } from "./elements.ts";
-import { isBrowser, isFirefox } from "./layout.ts";
 import { LAG_MS, type Session } from "./session.ts";
-import { chosenOption } from "./text.ts";
 import { opensList, takesEvents } from "./window_events.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
 import { activeWindow, xidOf } from "./x11/window_manager.ts";
@@ -22,41 +19,16 @@ const DIALOG_GUARD_MS = 600;
 export async function press(session: Session, target: Target): Promise<Sent> {
   const { node, element: { role, chrome }, states } = await mustLocate(session, target);
   if (role === "combobox" && await isSelect(node)) throw opensList();
-  if (isBrowser(node) ? chrome && states.has("hasPopup") : await opensMenu(node, role)) {
-    throw needsForeground("an open menu would take the person's keyboard");
-  }
-  // A native field's default action is Enter, and a native row's is to edit or open it.
-  if (!isBrowser(node) && states.has("editable")) throw needsForeground("a native text field cannot be clicked unseen");
-  const inList = !isBrowser(node) && (role === "option" || role === "tab");
-  const [list, index] = inList ? await Promise.all([node.parent(), node.indexInParent()]) : [];
-  if (isInDialog(node, target.locator)) await delay(DIALOG_GUARD_MS, session.op.signal);
+  // Rule 10.
+  if (chrome && states.has("hasPopup")) throw needsForeground("an open menu would take the person's keyboard");
+  if (isInDialog(target.locator)) await delay(DIALOG_GUARD_MS, session.op.signal);
   await session.op.fence();
   // A page without the focus is not told that the press has moved it, and so would not commit the field that had it.
   if (!chrome && await takesEvents(session, target.window)) await pretendFocus(session.display, xidOf(target.window));
-  if (!await (list ? list.selectChild(index!) : doDefaultAction(node))) {
+  if (!await node.doAction()) {
     throw needsForeground(`the app offers no way to press this ${role} in the background`);
   }
   return {};
-}
-
-/**
- * Rule 10: an open menu grabs the keyboard. Qt 5 names the action `ShowMenu`. GTK 3 keeps a MenuButton's items inside
- * it. GTK 4 wraps the button that opens the list in a DropDown or a MenuButton, which is a button itself.
- */
-async function opensMenu(node: Accessible, role: Role): Promise<boolean> {
-  if (await node.defaultActionName() === "ShowMenu") return true;
-  if (role !== "button") return false;
-  const [items, parent] = await Promise.all([
-    node.find({ roles: [ROLE.menuItem, ROLE.checkMenuItem, ROLE.radioMenuItem], limit: 1 }),
-    node.parent().then((parent) => parent?.role()),
-  ]);
-  return items.length > 0 || [ROLE.comboBox, ROLE.pushButton, ROLE.pushButtonMenu].some((one) => one === parent);
-}
-
-/** A GTK button that runs a modal dialog does so inside the call, and that connection hears nothing until it closes. */
-async function doDefaultAction(node: Accessible): Promise<boolean> {
-  using bus = !isBrowser(node) && node.peer.address ? Bus.toPeer(node.peer.address) : undefined;
-  return await (bus ? new Accessible({ ...node.peer, bus }, node.path) : node).doAction();
 }
 
 export async function select(session: Session, target: Target, label: string): Promise<Sent> {
@@ -71,11 +43,10 @@ export async function select(session: Session, target: Target, label: string): P
   if (!await option.is("sensitive")) {
     throw new HotdeskError("element_disabled", `the option ${quote(labels[index])} is disabled`);
   }
-  if (isBrowser(node) ? await option.is("selected") : await chosenOption(node) === labels[index]) return sent;
+  if (await option.is("selected")) return sent;
 
   await session.op.fence();
-  if (!isBrowser(node)) await node.selectChild(await option.indexInParent());
-  else if (!isFirefox(node) || element.role !== "combobox") await option.doAction();
+  if (!isFirefox(node) || element.role !== "combobox") await option.doAction();
   else {
     // Firefox's drop-down lists answer only to keys, which are safe to send only to the front window.
     const xid = xidOf(target.window);

@@ -4,19 +4,11 @@ import { fold } from "../../base/text.ts";
 import type { BrowserWindow, Page, Staleness, Tabs } from "../content.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { familyOf } from "./browsers.ts";
 import { frameOf } from "./frames.ts";
-import {
-  classesOf,
-  findAmong,
-  isFirefox,
-  isPlaceholder,
-  type Layout,
-  showsDialog,
-  surroundings,
-  visiblePage,
-} from "./layout.ts";
+import { classesOf, findAmong, isPlaceholder, type Layout, showsDialog, surroundings, visiblePage } from "./layout.ts";
 import type { Session } from "./session.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
 import { xidOf } from "./x11/window_manager.ts";

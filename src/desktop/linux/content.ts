@@ -1,15 +1,18 @@
-import { HotdeskError } from "../../base/errors.ts";
-import type { Action, Content, Sent } from "../content.ts";
+import { HotdeskError, needsForeground } from "../../base/errors.ts";
+import type { Action, Content, Element, Sent } from "../content.ts";
 import type { Driver, DriverContext, Window } from "../screen.ts";
 import { press, select } from "./actions.ts";
 import { Registry } from "./atspi/registry.ts";
+import { isBrowser } from "./atspi/toolkits.ts";
 import { browserWindow, stalenessOf } from "./browser_window.ts";
-import { notAccessible } from "./browsers.ts";
+import { familyOf, notAccessible } from "./browsers.ts";
 import { dumpTree } from "./dump.ts";
 import { dropOn } from "./dropping.ts";
 import { focusedElement, keysOf, listElements, locate, mustLocate } from "./elements.ts";
-import { frameOf } from "./frames.ts";
+import { appOf, frameOf } from "./frames.ts";
 import { layoutOf } from "./layout.ts";
+import * as native from "./native/content.ts";
+import type { NativeWindow } from "./native/widgets.ts";
 import { navigate, stepInHistory } from "./navigation.ts";
 import { closeWindow, openWindow } from "./open_window.ts";
 import { modalOf, outlineOf } from "./outline.ts";
@@ -41,39 +44,74 @@ export function openLinuxContent(context: DriverContext): Promise<Driver<Content
   });
 }
 
+const nothing = (): Promise<undefined> => Promise.resolve(undefined);
+
 function contentOn(session: Session): Content {
   const { display, env, registry } = session;
+
+  /** Undefined for a browser's window, and for that of an app that is built on one. */
+  async function nativeOf(window: Window): Promise<NativeWindow | undefined> {
+    const frame = familyOf(window.app) ? undefined : await frameOf(session, window);
+    return frame && !isBrowser(frame) ? { ...session, window, frame } : undefined;
+  }
+
+  async function either<T>(
+    window: Window,
+    inApp: (app: NativeWindow) => Promise<T>,
+    inBrowser: () => Promise<T>,
+  ): Promise<T> {
+    const app = await nativeOf(window);
+    return await (app ? inApp(app) : inBrowser());
+  }
+
   return {
     details: (windows) => Promise.all(windows.map((window) => detailsOf(session, window))),
     openWindow: (options) => openWindow(session, options),
     browser: (window) => browserWindow(session, window),
 
-    elements: (window, query) => listElements(session, window, query),
-    keys: (window) => keysOf(session, window),
-    outline: (window) => outlineOf(session, window),
-    modal: (window) => modalOf(session, window),
+    elements: (window, query) =>
+      either(window, (app) => native.listElements(app, query), () => listElements(session, window, query)),
+    keys: (window) => either(window, native.keysOf, () => keysOf(session, window)),
+    outline: (window) => either(window, ({ frame }) => native.outlineOf(frame), () => outlineOf(session, window)),
+    modal: (window) => either(window, nothing, () => modalOf(session, window)),
     staleness: (window) => stalenessOf(session, window),
     catchUp: (window) => catchUp(session, window),
-    focused: (window) => focusedElement(session, window),
-    inspect: async (target) => (await locate(session, target))?.element,
-    bounds: (target) => boundsOf(session, target),
-    isInView: (target) => isInView(session, target),
-    isHitAt: (target, point) => isHitAt(session, target, point),
+    focused: (window) => either(window, nothing, () => focusedElement(session, window)),
+    async inspect(target): Promise<Element | undefined> {
+      const app = await nativeOf(target.window);
+      return (await (app ? native.locate(app, target.locator) : locate(session, target)))?.element;
+    },
+    menu: (window, menu) => either(window, (app) => native.listMenu(app, menu), () => Promise.resolve([])),
+    cells: (window, range, table) => either(window, (app) => native.listCells(app, range, table), nothing),
+    bounds: (target) =>
+      either(target.window, (app) => native.boundsOf(app, target.locator), () => boundsOf(session, target)),
+    isInView: (target) =>
+      either(target.window, (app) => native.isInView(app, target.locator), () => isInView(session, target)),
+    isHitAt: (target, point) => either(target.window, nothing, () => isHitAt(session, target, point)),
     area: async (window) => ({ ...await areaOf(display, xidOf(window)), scale: 1 }),
     takesEvents: (window) => takesEvents(session, window),
-    text: async (window, locator) =>
-      locator
-        ? nodeText((await mustLocate(session, { window, locator })).node)
-        : windowText(await layoutOf(session, window)),
+    text: (window, locator) =>
+      either(
+        window,
+        (app) => native.textOf(app, locator),
+        async () =>
+          locator
+            ? nodeText((await mustLocate(session, { window, locator })).node)
+            : windowText(await layoutOf(session, window)),
+      ),
     screenshot: (window) => screenshot(display, xidOf(window)),
     dump: async (window) => dumpTree(await frameOf(session, window)),
     async changes(window, onChange): Promise<Disposable> {
-      const app = await registry.app(window.pid);
+      const app = await appOf(session, window);
       if (!app) throw notAccessible(window);
       return await registry.subscribe(app, onChange);
     },
 
-    send: (window, action) => send(session, window, action),
+    async send(window, action): Promise<Sent> {
+      // A window that cannot be read can still be closed.
+      const app = "locator" in action ? await nativeOf(window) : undefined;
+      return await (app && native.send(app, action) || send(session, window, action));
+    },
     notify: (text) => notify(env, text),
     diagnose: () => diagnose(session),
   };
@@ -83,6 +121,8 @@ function send(session: Session, window: Window, action: Action): Promise<Sent> {
   switch (action.do) {
     case "press":
       return press(session, { window, ...action });
+    case "enter":
+      return Promise.reject(needsForeground("only real input does that here"));
     case "type":
       return setText(session, { window, ...action }, action.text, action.append);
     case "select":

@@ -2,13 +2,12 @@ import type { Element, ElementState, FieldTraits, Role } from "../content.ts";
 import { nameOrFallback, type NameSources } from "../names.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type State, type States } from "./atspi/vocabulary.ts";
-import { isBrowser } from "./layout.ts";
 import { chosenOption, fieldText, nodeText } from "./text.ts";
 
 /** A node as a control, apart from where it is. */
 export type Control = Omit<Element, "locator" | "chrome">;
 
-const ROLES = new Map<number, Role>([
+export const CONTROL_ROLES = new Map<number, Role>([
   [ROLE.pushButton, "button"],
   [ROLE.pushButtonMenu, "button"],
   [ROLE.toggleButton, "button"],
@@ -34,7 +33,6 @@ const ROLES = new Map<number, Role>([
 const SOMETIMES = new Map<number, [Role, State[]]>([
   [ROLE.section, ["textbox", ["editable", "focusable"]]],
   [ROLE.listItem, ["option", ["selectable"]]],
-  [ROLE.tableCell, ["option", ["selectable"]]],
 ]);
 
 /** What a page's `div`, `span`, `li`, `td` and the like become, which a script may have made clickable. */
@@ -51,12 +49,11 @@ const EDITORS: [RegExp, FieldTraits["kind"]][] = [
   [/\b(cm-content|CodeMirror-code)\b/, "code"],
 ];
 
-export const isControlRole = (role: number): boolean => ROLES.has(role);
+export const isControlRole = (role: number): boolean => CONTROL_ROLES.has(role);
 
-/** The roles to search for. A page may have thousands of table cells, which at most are clickable. */
-export function controlRoles(root: Accessible, clickables?: boolean): number[] {
-  const roles = [...ROLES.keys(), ...SOMETIMES.keys()];
-  return isBrowser(root) ? [...roles.filter((role) => role !== ROLE.tableCell), ...clickables ? PLAIN : []] : roles;
+/** The roles to search for. */
+export function controlRoles(clickables?: boolean): number[] {
+  return [...CONTROL_ROLES.keys(), ...SOMETIMES.keys(), ...clickables ? PLAIN : []];
 }
 
 /** Undefined for a node that is no control, or is hidden or gone. */
@@ -67,12 +64,12 @@ export async function readControl(
   clickables?: boolean,
 ): Promise<Control | undefined> {
   if (states.has("defunct") || !states.has("visible")) return undefined;
-  const [rare, needs] = nativeRole === ROLE.tableCell && isBrowser(node) ? [] : SOMETIMES.get(nativeRole) ?? [];
-  const role = needs?.every((state) => states.has(state)) ? rare : ROLES.get(nativeRole);
+  const [rare, needs] = SOMETIMES.get(nativeRole) ?? [];
+  const role = needs?.every((state) => states.has(state)) ? rare : CONTROL_ROLES.get(nativeRole);
   if (!role) return clickables && PLAIN.includes(nativeRole) ? await readClickable(node, states) : undefined;
 
   const [name, value, maskLength, isSwitch] = await Promise.all([
-    nameOf(node, role).then((own) => nameOrFallback(own, () => isBrowser(node) ? nameSources(node) : NO_SOURCES)),
+    node.name().then((own) => nameOrFallback(role === "tab" ? tabTitle(own) : own, () => nameSources(node))),
     valueOf(node, role, states),
     role === "password" ? node.characterCount() : undefined,
     nativeRole === ROLE.toggleButton && node.attributes().then((all) => all.get("xml-roles") === "switch"),
@@ -90,24 +87,22 @@ async function readClickable(node: Accessible, states: States): Promise<Control 
   if (states.has("editable") || !states.has("focusable") && await node.defaultActionName() !== "click") {
     return undefined;
   }
-  const [inner, parent] = await Promise.all([node.find({ roles: [...ROLES.keys()], limit: 1 }), node.parent()]);
-  if (inner.length > 0 || (parent && ROLES.has(await parent.role()))) return undefined;
+  const [inner, parent] = await Promise.all([node.find({ roles: [...CONTROL_ROLES.keys()], limit: 1 }), node.parent()]);
+  if (inner.length > 0 || (parent && CONTROL_ROLES.has(await parent.role()))) return undefined;
   const [own, text] = await Promise.all([node.name(), nodeText(node)]);
   if (text.length > MAX_CLICKABLE.characters || text.split("\n").length > MAX_CLICKABLE.lines) return undefined;
   const { name } = await nameOrFallback(own, async () => ({ ...await nameSources(node), text }));
   return name ? { role: "clickable", name, isNameless: true, states: statesOf("clickable", states) } : undefined;
 }
 
-const NO_SOURCES: Promise<NameSources> = Promise.resolve({});
-
 async function nameSources(node: Accessible): Promise<NameSources> {
   const [tooltip, attributes] = await Promise.all([node.description(), node.attributes()]);
   return { tooltip, id: attributes.get("id"), class: attributes.get("class") };
 }
 
-/** Whether a combo box is a page's own, rather than a `<select>` or a native one, whose list is a menu of the app's. */
+/** Whether a combo box is a page's own, rather than a `<select>`, whose list is a menu of the app's. */
 export async function isDrawnByPage(comboBox: Accessible): Promise<boolean> {
-  return isBrowser(comboBox) && !["select", undefined].includes((await comboBox.attributes()).get("tag"));
+  return !["select", undefined].includes((await comboBox.attributes()).get("tag"));
 }
 
 /** A drop-down whose open list is a menu of the app's, which would take the person's keyboard. */
@@ -122,7 +117,7 @@ export function isPlainField(attributes: Map<string, string>): boolean {
 
 /** Undefined for what is no field of a page. */
 export async function fieldTraits(node: Accessible, states: States): Promise<FieldTraits | undefined> {
-  if (!isBrowser(node) || !states.has("editable")) return undefined;
+  if (!states.has("editable")) return undefined;
   const [attributes, { x, y, width }] = await Promise.all([node.attributes(), node.extents()]);
   const isPlain = isPlainField(attributes);
   const [, known] = EDITORS.find(([classes]) => classes.test(attributes.get("class") ?? "")) ?? [];
@@ -137,15 +132,6 @@ export async function fieldTraits(node: Accessible, states: States): Promise<Fie
 /** Chromium adds a figure that keeps changing to a tab's name. */
 export function tabTitle(name: string): string {
   return name.replace(/ - (High m|M)emory usage - .*$/, "");
-}
-
-async function nameOf(node: Accessible, role: Role): Promise<string> {
-  const own = await node.name();
-  if (isBrowser(node)) return role === "tab" ? tabTitle(own) : own;
-  // GTK names an unnamed combo box after its value.
-  if (own && (role !== "combobox" || own !== await chosenOption(node))) return own;
-  const [label] = await node.related("labelledBy");
-  return await label?.name() ?? (await node.attributes()).get("placeholder-text") ?? "";
 }
 
 function valueOf(node: Accessible, role: Role, states: States): Promise<string | undefined> | undefined {

@@ -4,8 +4,8 @@ import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import type { Action, Sent, Target } from "../content.ts";
 import { centreOf, type Point } from "../input.ts";
 import type { Accessible } from "./atspi/accessible.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { mustLocate } from "./elements.ts";
-import { isBrowser, isFirefox } from "./layout.ts";
 import { boundsOf, isHitAt } from "./places.ts";
 import { LAG_MS, type Session } from "./session.ts";
 import { mustTakeKeys } from "./typing.ts";
@@ -20,7 +20,7 @@ const INSET = { x: 20, y: 3 };
 export async function dropOn(session: Session, target: Target, data: Data): Promise<Sent> {
   const xid = xidOf(target.window);
   const { node, element } = await mustLocate(session, target);
-  if (!isBrowser(node) || (isFirefox(node) && await activeWindow(session.display) !== xid)) {
+  if (isFirefox(node) && await activeWindow(session.display) !== xid) {
     throw needsForeground("the app takes no drop in the background");
   }
   await mustTakeKeys(session.display, xid);

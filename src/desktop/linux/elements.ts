@@ -1,25 +1,14 @@
 import { HotdeskError } from "../../base/errors.ts";
 import type { Element, ElementList, ElementQuery, Locator, Target } from "../content.ts";
 import type { Window } from "../screen.ts";
-import { Accessible } from "./atspi/accessible.ts";
+import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
 import { type Control, controlRoles, fieldTraits, readControl, statesOf } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import {
-  dialogsAmong,
-  findAmong,
-  focusedIn,
-  isBrowser,
-  type Layout,
-  layoutOf,
-  surroundings,
-  visiblePage,
-} from "./layout.ts";
-import type { Session } from "./session.ts";
+import { dialogsAmong, findAmong, focusedIn, type Layout, layoutOf, surroundings, visiblePage } from "./layout.ts";
+import { MAX_NODES, type Session } from "./session.ts";
 import { nodeText } from "./text.ts";
 
-/** The most nodes that one listing reads. */
-export const MAX_NODES = 50_000;
 const [MIN_BATCH, MAX_BATCH] = [64, 1024];
 
 /** A locator's hint is the path of its element's page, this for the browser's own controls, and absent otherwise. */
@@ -31,16 +20,15 @@ interface Batch {
   hint?: string;
   clickables?: boolean;
   /** Decides for nodes that are visible in themselves, but not drawn. */
-  keep?: (node: Accessible, role: number, states: States) => boolean;
+  keep?: (states: States) => boolean;
 }
 
 export async function listElements(session: Session, window: Window, query: ElementQuery): Promise<ElementList> {
   const layout = await layoutOf(session, window);
   const elements: Element[] = [];
-  // A native drop-down must be read even if it is not wanted, or its options would pass for menu items.
-  const passed = new Set(layout.page && query.except);
+  const passed = new Set(query.except);
   const isWanted = (one: Element): boolean => !query.except?.has(one.locator.key) && (query.matches?.(one) ?? true);
-  for await (const batch of layout.page ? browserBatches(layout, layout.page, query) : nativeBatches(layout)) {
+  for await (const batch of layout.page ? browserBatches(layout, layout.page, query) : dialogBatches(layout)) {
     for (let start = 0; start < batch.nodes.length;) {
       const size = Math.min(
         Math.max(query.matches ? MAX_BATCH : query.limit + 1 - elements.length, MIN_BATCH),
@@ -59,39 +47,24 @@ export async function listElements(session: Session, window: Window, query: Elem
 /** A dialog blocks its page, so its controls come first. */
 async function* browserBatches(layout: Layout, page: Accessible, query: ElementQuery): AsyncGenerator<Batch> {
   const { limit, clickables, except } = query;
-  const roles = controlRoles(page);
+  const roles = controlRoles();
   const branches = await surroundings(layout);
   yield { nodes: await findAmong(await dialogsAmong(branches), { roles }), keep: isShowing };
   // The app stops searching at a limit, which keeps a short listing of a long page cheap.
   const opening = 4 * limit + MIN_BATCH;
   for (const most of opening < MAX_BATCH && !except ? [opening, MAX_NODES] : [MAX_NODES]) {
-    const nodes = await page.find({ roles: controlRoles(page, clickables), limit: most });
+    const nodes = await page.find({ roles: controlRoles(clickables), limit: most });
     yield { nodes, hint: page.path, clickables };
     if (nodes.length < most) break;
   }
   yield { nodes: await findAmong(branches, { roles, states: ["showing"] }), hint: CHROME, keep: isShowing };
 }
 
-const isShowing: Batch["keep"] = (_node, _role, states) => states.has("showing");
+const isShowing: Batch["keep"] = (states) => states.has("showing");
 
-/** A widget that is not drawn is within reach if it is only scrolled away, or in a closed menu. */
-async function* nativeBatches({ frame }: Layout): AsyncGenerator<Batch> {
-  const search = { roles: controlRoles(frame), limit: MAX_NODES };
-  const [nodes, viewports, children] = await Promise.all([
-    frame.find(search),
-    frame.find({ roles: [ROLE.viewport], states: ["showing"] }),
-    frame.children(),
-  ]);
-  const scrolled = new Set((await findAmong(viewports, search)).map(({ path }) => path));
-  const inMenu: number[] = [ROLE.menuItem, ROLE.checkMenuItem, ROLE.radioMenuItem];
-  // GTK 4.8 calls nothing but the window showing.
-  const marksShowing = (await Promise.all(children.map((child) => child.is("showing")))).includes(true);
-  const isAllDrawn = frame.peer.toolkit === "GTK" && !marksShowing;
-  yield {
-    nodes,
-    keep: (node, role, states) =>
-      isAllDrawn || states.has("showing") || scrolled.has(node.path) || inMenu.includes(role),
-  };
+/** One of the browser's own dialogs, which has no page. */
+async function* dialogBatches({ frame }: Layout): AsyncGenerator<Batch> {
+  yield { nodes: await frame.find({ roles: controlRoles(), limit: MAX_NODES }), keep: isShowing };
 }
 
 /** `passed` holds the keys that are listed already, or never will be. */
@@ -108,7 +81,7 @@ async function readBatch({ nodes, hint, keep, clickables }: Batch, passed: Set<s
     if (passed.has(node.key)) return undefined;
     passed.add(node.key);
     const states = await node.states();
-    const control = (keep?.(node, roles[i], states) ?? true) && await readControl(node, roles[i], states, clickables);
+    const control = (keep?.(states) ?? true) && await readControl(node, roles[i], states, clickables);
     return control && { ...control, locator: { key: node.key, hint }, chrome: hint === CHROME };
   }));
   return elements.filter((element) => !!element);
@@ -118,10 +91,10 @@ export async function keysIn(root: Accessible, roles: number[]): Promise<Set<str
   return new Set((await root.find({ roles, limit: MAX_NODES })).map(({ key }) => key));
 }
 
-/** A native app keeps its hidden widgets in the tree, so there only a listing tells what has appeared. */
+/** A dialog keeps its hidden widgets in the tree, so there only a listing tells what has appeared. */
 export async function keysOf(session: Session, window: Window): Promise<Set<string>> {
   const { page } = await layoutOf(session, window);
-  if (page) return await keysIn(page, controlRoles(page, true));
+  if (page) return await keysIn(page, controlRoles(true));
   const { elements } = await listElements(session, window, { limit: MAX_NODES });
   return new Set(elements.map(({ locator }) => locator.key));
 }
@@ -145,10 +118,10 @@ export interface Located {
 
 export async function locate(session: Session, { window, locator }: Target): Promise<Located | undefined> {
   const frame = await frameOf(session, window);
-  const node = nodeOf(frame, locator);
+  const node = frame.byKey(locator.key);
   if (!node) return undefined;
   // The nodes of a page that was left, or of a tab that is now hidden, can still answer.
-  const onPage = isBrowser(frame) && locator.hint && locator.hint !== CHROME;
+  const onPage = locator.hint && locator.hint !== CHROME;
   const [role, states, page] = await Promise.all([node.role(), node.states(), onPage ? visiblePage(frame) : undefined]);
   if (onPage && page?.path !== locator.hint) return undefined;
   const [control, field] = locator.isText
@@ -163,13 +136,11 @@ async function readAsText(node: Accessible, states: States): Promise<Control | u
 }
 
 export async function mustLocate(session: Session, target: Target): Promise<Located> {
-  const located = await locate(session, target);
-  if (located) return located;
-  throw new HotdeskError("stale_ref", "the element is gone", { hint: "Run `hotdesk discover` again" });
+  return await locate(session, target) ?? Promise.reject(gone());
 }
 
-export const isInDialog = (node: Accessible, { hint }: Locator): boolean => isBrowser(node) && hint === undefined;
-
-function nodeOf({ peer }: Accessible, { key }: Locator): Accessible | undefined {
-  return key.startsWith(`${peer.name}/`) ? new Accessible(peer, key.slice(peer.name.length)) : undefined;
+export function gone(): HotdeskError {
+  return new HotdeskError("stale_ref", "the element is gone", { hint: "Run `hotdesk discover` again" });
 }
+
+export const isInDialog = ({ hint }: Locator): boolean => hint === undefined;

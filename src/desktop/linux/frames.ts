@@ -1,9 +1,11 @@
 import { HotdeskError } from "../../base/errors.ts";
 import { readState, writeState } from "../../base/files.ts";
+import { dropped } from "../../base/operation.ts";
 import { delay, poll } from "../../base/waiting.ts";
 import type { Rect } from "../input.ts";
 import type { Window, WindowId } from "../screen.ts";
 import { Accessible } from "./atspi/accessible.ts";
+import { isGtk4 } from "./atspi/toolkits.ts";
 import { familyOf, notAccessible, STAY_AWAKE } from "./browsers.ts";
 import { driverFolder, exclusively, type Session } from "./session.ts";
 import { pretendFocus, pretendUncovered } from "./x11/synthetic.ts";
@@ -24,7 +26,7 @@ const DECORATION_PIXELS = 64;
 export async function frameOf(session: Session, window: Window): Promise<Accessible> {
   const { op } = session;
   const found = await poll(async () => {
-    const [app, now] = await Promise.all([session.registry.app(window.pid), identify(session.display, xidOf(window))]);
+    const [app, now] = await Promise.all([appOf(session, window), identify(session.display, xidOf(window))]);
     if (now?.pid !== window.pid) throw closed(xidOf(window));
     return app;
   }, { ...APPEARING, op });
@@ -49,6 +51,24 @@ export async function frameOf(session: Session, window: Window): Promise<Accessi
       hint: "Retry once it has a title of its own, or while the person works in another app",
     },
   );
+}
+
+/**
+ * An app in a pid namespace of its own claims a pid that means nothing here, but the X server knows the real one. Under
+ * Flatpak it is also on the bus only through a proxy, so then it is told by its window's title and place.
+ */
+export async function appOf(session: Session, window: Window): Promise<Accessible | undefined> {
+  const { host, registry } = session;
+  const own = await registry.app(window.process.pid);
+  if (own || window.pid === window.process.pid) return own;
+  const proxies = (await registry.pids()).filter((pid) => host.process(pid)?.name === "xdg-dbus-proxy");
+  const showing = await Promise.all(proxies.map(async (pid) => {
+    const app = await registry.app(pid);
+    const frames = app ? await lookalikes(session, app, window).catch(dropped(session.op, "asking another app")) : [];
+    const titles = await Promise.all(frames?.map((frame) => frame.name()) ?? []);
+    return titles.includes(await titleOf(session.display, xidOf(window))) ? [app!] : [];
+  }));
+  return showing.flat().length === 1 ? showing.flat()[0] : undefined;
 }
 
 /** Firefox puts a fully covered window to sleep, and calls everything in it hidden. */
@@ -126,10 +146,15 @@ async function lookalikes(session: Session, app: Accessible, window: Window): Pr
   ]);
   const frames = await Promise.all(children.map(async (frame) => {
     const [name, extents] = await Promise.all([frame.name(), frame.extents()]);
-    return { frame, titled: name === title, placed: isNear(extents, area) };
+    return {
+      frame,
+      titled: name === title,
+      placed: isNear(isGtk4(app) ? { ...extents, x: area.x, y: area.y } : extents, area),
+    };
   }));
-  const placed = frames.filter(({ placed }) => placed);
-  const likely = placed.length > 0 ? placed : frames.filter(({ titled }) => titled);
+  const [placed, titled] = [frames.filter(({ placed }) => placed), frames.filter(({ titled }) => titled)];
+  // GTK 4 tells only a frame's size, which many have in common.
+  const likely = placed.length > 0 && !(isGtk4(app) && titled.length > 0) ? placed : titled;
   const named = likely.filter(({ titled }) => titled);
   return (named.length > 0 ? named : likely).map(({ frame }) => frame);
 }

@@ -1,6 +1,7 @@
 import { poll } from "../../base/waiting.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible, Search } from "./atspi/accessible.ts";
+import { isBrowser, isFirefox } from "./atspi/toolkits.ts";
 import { ANY_ROLE, ROLE, type State } from "./atspi/vocabulary.ts";
 import { frameOf } from "./frames.ts";
 import type { Session } from "./session.ts";
@@ -13,12 +14,9 @@ const PANELS_TO_CONTENT = 8;
 /** A window's tree, divided into the page and what surrounds it. */
 export interface Layout {
   frame: Accessible;
-  /** The visible tab's document. Absent in a native window. */
+  /** The visible tab's document. Absent in a dialog, and in a native window. */
   page?: Accessible;
 }
-
-export const isBrowser = ({ peer }: Accessible): boolean => peer.toolkit === "Chromium" || peer.toolkit === "Gecko";
-export const isFirefox = ({ peer }: Accessible): boolean => peer.toolkit === "Gecko";
 
 export async function layoutOf(session: Session, window: Window): Promise<Layout> {
   const frame = await frameOf(session, window);

@@ -1,12 +1,13 @@
-// The shape of a page or a native window: which node is in which, and what text each holds.
+// The shape of a page: which node is in which, and what text each holds.
 import type { OutlineNode } from "../content.ts";
 import { centreOf } from "../input.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { keysIn, MAX_NODES } from "./elements.ts";
-import { isBrowser, isFirefox, layoutOf } from "./layout.ts";
-import type { Session } from "./session.ts";
+import { keysIn } from "./elements.ts";
+import { layoutOf } from "./layout.ts";
+import { MAX_NODES, type Session } from "./session.ts";
 import { EMBEDDED } from "./text.ts";
 
 interface Branch {
@@ -23,7 +24,7 @@ export async function outlineOf(session: Session, window: Window): Promise<Outli
   const root = page ?? frame;
   // A search for each kind costs far less than asking each node for its role.
   const [texts, items, closed] = await Promise.all([
-    keysIn(root, [isBrowser(root) ? ROLE.static : ROLE.label]),
+    keysIn(root, [ROLE.static]),
     keysIn(root, [ROLE.tableRow, ROLE.listItem, ROLE.treeItem]),
     keysIn(root, [ROLE.passwordText, ROLE.entry, ROLE.spinButton]),
   ]);
@@ -34,12 +35,12 @@ export async function outlineOf(session: Session, window: Window): Promise<Outli
     // Firefox has no nodes for text: each holds its own, around its children.
     const own = isFirefox(node) ? (await node.text())?.replaceAll(EMBEDDED, " ") : undefined;
     if (texts.has(node.key) && !isFirefox(node)) {
-      const [text, isShown] = await Promise.all([node.name(), isBrowser(node) || node.is("showing")]);
-      if (text) return { node, text: isShown ? text : undefined, branches: [] };
+      const text = await node.name();
+      if (text) return { node, text, branches: [] };
     }
     const children = await node.children();
     // A browser takes a small table without headings for mere layout, and gives its rows no role.
-    const mayBeRow = isBrowser(node) && children.length > 1 && !items.has(node.key);
+    const mayBeRow = children.length > 1 && !items.has(node.key);
     const [branches, attributes] = await Promise.all([
       Promise.all(children.map(grow)),
       mayBeRow ? node.attributes() : undefined,

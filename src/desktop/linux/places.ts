@@ -4,11 +4,12 @@ import type { Element, Role, Target } from "../content.ts";
 import { centreOf, contains, type Point, type Rect } from "../input.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { bubbleOver } from "./bubbles.ts";
 import { isControlRole } from "./controls.ts";
 import { mustLocate } from "./elements.ts";
-import { isBrowser, isFirefox, layoutOf } from "./layout.ts";
+import { layoutOf } from "./layout.ts";
 import type { Session } from "./session.ts";
 
 /** The middle of one of these may be a gap between two lines, a button inside it, or an item below it. */
@@ -23,7 +24,7 @@ const isAtCaret = ({ field }: Element): boolean => field?.kind === "drawn" || fi
 export async function boundsOf(session: Session, target: Target): Promise<Rect> {
   const { node, element } = await mustLocate(session, target);
   if (isAtCaret(element)) return await editorAround(node);
-  if (!isBrowser(node) || !POINTED_AT_BY_TEXT.includes(element.role)) return await node.extents();
+  if (!POINTED_AT_BY_TEXT.includes(element.role)) return await node.extents();
   const [words = node] = await node.find({ roles: [ROLE.static], states: ["showing"], limit: 1 });
   const [whole, own, first] = await Promise.all([node.extents(), words.extents(), words.characterExtents(0)]);
   const wraps = first.width > 0 && first.height > 0 && 1.5 * first.height < own.height;

@@ -1,13 +1,13 @@
-import { HotdeskError, needsForeground } from "../../base/errors.ts";
+import { needsForeground } from "../../base/errors.ts";
 import { poll } from "../../base/waiting.ts";
 import type { Locator, Sent, Target } from "../content.ts";
 import { centreOf, contains, type Direction, type Rect } from "../input.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
-import { ANY_ROLE, ROLE } from "./atspi/vocabulary.ts";
+import { ANY_ROLE } from "./atspi/vocabulary.ts";
 import { closePasswordOffer } from "./bubbles.ts";
 import { mustLocate } from "./elements.ts";
-import { isBrowser, layoutOf } from "./layout.ts";
+import { layoutOf } from "./layout.ts";
 import { boundsOf } from "./places.ts";
 import { LAG_MS, type Session } from "./session.ts";
 import { takesEvents } from "./window_events.ts";
@@ -29,11 +29,10 @@ const BORDER = 3;
 const MOVING_MS = 300;
 
 export async function scrollIntoView(session: Session, target: Target): Promise<Sent> {
-  const { node, element, states } = await mustLocate(session, target);
+  const { node, element } = await mustLocate(session, target);
   await session.op.fence();
-  if (isBrowser(node)) await scrollPage(session, node, xidOf(target.window));
-  else if (!await node.scrollTo() && !states.has("showing")) await pageThrough(session, node);
-  if (isBrowser(node) && !element.chrome) {
+  await scrollPage(session, node, xidOf(target.window));
+  if (!element.chrome) {
     const [{ frame }, bounds] = await Promise.all([layoutOf(session, target.window), boundsOf(session, target)]);
     await closePasswordOffer(session, frame, centreOf(bounds));
   }
@@ -112,21 +111,4 @@ async function mainBox(page: Accessible): Promise<Accessible | undefined> {
   const boxes = await scrolling(await page.find({ roles: ANY_ROLE, states: ["showing"] }));
   const sizes = (await Promise.all(boxes.map((box) => box.extents()))).map(({ width, height }: Rect) => width * height);
   return boxes[sizes.indexOf(Math.max(...sizes))];
-}
-
-/** GTK 3 neither scrolls to a widget nor tells where a hidden one is, so its scroll bar is moved until it shows. */
-async function pageThrough({ op }: Session, node: Accessible): Promise<void> {
-  let pane = await node.parent();
-  while (pane && await pane.role() !== ROLE.scrollPane) pane = await pane.parent();
-  const bar = (await pane?.find({ roles: [ROLE.scrollBar], states: ["vertical"] }))?.at(-1);
-  if (!pane || !bar) throw new HotdeskError("unsupported", "the app offers no way to scroll to this element");
-  const step = Math.max(1, (await pane.extents()).height / 2);
-  for (let position = 0;; position += step) {
-    await op.fence();
-    await bar.setNumber(position);
-    const reached = await bar.number() ?? 0;
-    // So far only its edge may show.
-    if (await node.is("showing")) return void await bar.setNumber(position + step / 2);
-    if (reached < position - 1) return;
-  }
 }

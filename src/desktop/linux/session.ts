@@ -7,6 +7,9 @@ import type { Display } from "./x11/display.ts";
 
 const LOCK_TIMEOUT_MS = 120_000;
 
+/** The most nodes that one listing reads. */
+export const MAX_NODES = 50_000;
+
 /** How long an app is given to show the effect of an action. */
 export const LAG_MS = 4000;
 

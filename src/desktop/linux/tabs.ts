@@ -1,12 +1,13 @@
 import { HotdeskError } from "../../base/errors.ts";
 import type { WindowDetails } from "../content.ts";
 import type { Window } from "../screen.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { tabsIn } from "./browser_window.ts";
 import { familyOf } from "./browsers.ts";
 import { tabTitle } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import { isFirefox, visiblePage } from "./layout.ts";
+import { visiblePage } from "./layout.ts";
 import type { Session } from "./session.ts";
 
 /** Nothing for a window that is no browser's, or cannot be read just now. */

@@ -1,6 +1,6 @@
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { dialogsAmong, isBrowser, type Layout, surroundings } from "./layout.ts";
+import { dialogsAmong, type Layout, surroundings } from "./layout.ts";
 
 export const EMBEDDED = "\ufffc";
 const INLINE_ROLES = new Set<number>([ROLE.link, ROLE.static, ROLE.image]);
@@ -14,10 +14,10 @@ export async function windowText(layout: Layout): Promise<string> {
 
 /** The text of one node and all that is in it. */
 export async function nodeText(node: Accessible): Promise<string> {
-  return withoutBlanks(await (isBrowser(node) ? pageText(node) : widgetText(node)));
+  return withoutBlanks(await pageText(node));
 }
 
-function withoutBlanks(text: string): string {
+export function withoutBlanks(text: string): string {
   return text.split("\n").map((line) => line.trim()).filter(Boolean).join("\n");
 }
 
@@ -29,10 +29,8 @@ export async function fieldText(field: Accessible): Promise<string> {
 
 /** The label of a combo box's chosen option. */
 export async function chosenOption(comboBox: Accessible): Promise<string> {
-  const option = isBrowser(comboBox)
-    ? (await comboBox.find({ roles: [ROLE.menuItem], states: ["selected"], limit: 1 }))[0]
-    : await comboBox.selectedChild();
-  return await option?.name() ?? (isBrowser(comboBox) ? await fieldText(comboBox) : "");
+  const [option] = await comboBox.find({ roles: [ROLE.menuItem], states: ["selected"], limit: 1 });
+  return await option?.name() ?? await fieldText(comboBox);
 }
 
 async function pageText(node: Accessible, knownRole?: number): Promise<string> {
@@ -67,14 +65,12 @@ async function expand(node: Accessible, own: string, role?: number): Promise<str
   return pieces.map((piece, i) => piece + (embedded[i] ?? "")).join("").replace(/^\0|\0$/g, "").replace(/\0+/g, "\n");
 }
 
-/** Native widgets hold their text, or only have a name, and do not embed their children. */
+/** The browser's own widgets hold their text, or only have a name, and do not embed their children. */
 async function widgetText(node: Accessible): Promise<string> {
   const [role, visible] = await Promise.all([node.role(), node.is("visible")]);
   if (!visible || role === ROLE.passwordText) return "";
   if (role === ROLE.comboBox) return chosenOption(node);
-  // GTK logs a warning when a widget without text is asked for it.
-  const [holdsText, children] = await Promise.all([node.holdsText(), node.children()]);
-  const own = holdsText ? await node.text() : undefined;
+  const [own, children] = await Promise.all([node.text(), node.children()]);
   if (own && !own.includes(EMBEDDED)) return own;
   if (children.length === 0) return own === undefined ? node.name() : "";
   return (await Promise.all(children.map(widgetText))).join("\n");

@@ -4,10 +4,11 @@ import type { Sent, Target } from "../content.ts";
 import { keysFor, plainKey } from "../input.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { DEADLINE_MS } from "./atspi/bus.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { mustLocate } from "./elements.ts";
 import { eraseAll, selectOrErase } from "./erasing.ts";
-import { focusedIn, isBrowser, isFirefox } from "./layout.ts";
+import { focusedIn } from "./layout.ts";
 import { LAG_MS, type Session } from "./session.ts";
 import type { Display } from "./x11/display.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
@@ -19,7 +20,7 @@ const FOCUS_ATTEMPTS = 5;
 const lagOf = (text: string): number => DEADLINE_MS + 2 * text.length;
 
 export async function setText(session: Session, target: Target, text: string, append?: boolean): Promise<Sent> {
-  const { node, element: { role, value = "", field }, states } = await mustLocate(session, target);
+  const { node, element: { role, field }, states } = await mustLocate(session, target);
   const xid = xidOf(target.window);
   if (!states.has("editable")) {
     if (role !== "slider" && role !== "spinbutton") {
@@ -27,7 +28,7 @@ export async function setText(session: Session, target: Target, text: string, ap
     }
     if (!text.trim() || !Number.isFinite(Number(text))) throw new HotdeskError("usage", "this element takes a number");
     // The parts of a date or time field answer only to keys.
-    if (role === "spinbutton" && isBrowser(node)) {
+    if (role === "spinbutton") {
       return await inField(session, xid, node, () => sendKeys(session, xid, keysFor(text.trim())));
     }
     await session.op.fence();
@@ -38,16 +39,6 @@ export async function setText(session: Session, target: Target, text: string, ap
     throw new HotdeskError("usage", "the text has a line break, and the field takes one line");
   }
   if (/[^\P{Cc}\t\r\n]/u.test(text)) throw new HotdeskError("usage", "the text has a control character");
-  if (!isBrowser(node)) {
-    if (append && role === "password") {
-      throw needsForeground("a password cannot be read, so nothing can be added to it");
-    }
-    await session.op.fence();
-    if (!await node.setContents(append ? value + text : text)) {
-      throw needsForeground("the app does not accept text in the background");
-    }
-    return { lagMs: LAG_MS };
-  }
   if (text.includes("\t") && !isFirefox(node)) {
     throw new HotdeskError("unsupported", "a tab cannot be typed into a page: it leaves the field");
   }

@@ -1,6 +1,7 @@
 import type { Argument } from "../../../../ffi/linux/dbus.ts";
 import type { Point, Rect } from "../../input.ts";
 import type { Bus } from "./bus.ts";
+import { isBrowser, isGtk4, isQt } from "./toolkits.ts";
 import { bitSet, STATE, type State, States } from "./vocabulary.ts";
 
 /** An app's end of the accessibility bus. */
@@ -31,7 +32,9 @@ const PROPERTIES = "org.freedesktop.DBus.Properties";
 const NULL_PATH = "/org/a11y/atspi/null";
 const [MATCH_ALL, MATCH_ANY] = [1, 2];
 const DOCUMENT_ORDER = 1;
-const SCREEN_COORDINATES = 0;
+const [SCREEN_COORDINATES, WINDOW_COORDINATES] = [0, 1];
+/** A native node with more children than this is never asked for all of them. */
+const MAX_CHILDREN = 1000;
 const SCROLL_TO = { top: 2, bottom: 3, anywhere: 6 };
 const RELATIONS = { labelledBy: 2, controlledBy: 4, embeds: 13 };
 const GONE = new States(bitSet([STATE.defunct]));
@@ -51,16 +54,22 @@ export class Accessible {
     return this.peer.name + this.path;
   }
 
+  /** Undefined for the key of another app's node. */
+  byKey(key: string): Accessible | undefined {
+    const { peer } = this;
+    return key.startsWith(`${peer.name}/`) ? new Accessible(peer, key.slice(peer.name.length)) : undefined;
+  }
+
   role(): Promise<number> {
-    return this.#call("Accessible", "GetRole", 0);
+    return this.call("Accessible", "GetRole", 0);
   }
 
   roleName(): Promise<string> {
-    return this.#call("Accessible", "GetRoleName", "");
+    return this.call("Accessible", "GetRoleName", "");
   }
 
   async states(): Promise<States> {
-    const words = await this.#call<number[] | undefined>("Accessible", "GetState", undefined);
+    const words = await this.call<number[] | undefined>("Accessible", "GetState", undefined);
     return words ? new States(words) : GONE;
   }
 
@@ -69,20 +78,20 @@ export class Accessible {
   }
 
   name(): Promise<string> {
-    return this.#property("Accessible", "Name", "");
+    return this.property("Accessible", "Name", "");
   }
 
   /** In a page, its tooltip. */
   description(): Promise<string> {
-    return this.#property("Accessible", "Description", "");
+    return this.property("Accessible", "Description", "");
   }
 
   async attributes(): Promise<Map<string, string>> {
-    return new Map(await this.#call("Accessible", "GetAttributes", []));
+    return new Map(await this.call("Accessible", "GetAttributes", []));
   }
 
   async parent(): Promise<Accessible | undefined> {
-    return this.#follow(await this.#property<Reference | undefined>("Accessible", "Parent", undefined));
+    return this.#follow(await this.property<Reference | undefined>("Accessible", "Parent", undefined));
   }
 
   /** The node itself, then its parent, and so on up to its app. */
@@ -91,20 +100,36 @@ export class Accessible {
   }
 
   indexInParent(): Promise<number> {
-    return this.#call("Accessible", "GetIndexInParent", -1);
+    return this.call("Accessible", "GetIndexInParent", -1);
   }
 
-  async children(): Promise<Accessible[]> {
-    return this.#followAll(await this.#call("Accessible", "GetChildren", []));
+  /**
+   * A native app may make up children as they are asked for: a sheet in LibreOffice 7.4 claims two billion, and asking
+   * for all freezes it for good. So such a node gives only its first ones, and none if it can be read as a `Table`.
+   */
+  async children(states?: States): Promise<Accessible[]> {
+    const all = async (): Promise<Accessible[]> => this.#followAll(await this.call("Accessible", "GetChildren", []));
+    if (isBrowser(this)) return await all();
+    const [count, known] = await Promise.all([this.property("Accessible", "ChildCount", 0), states ?? this.states()]);
+    if (count === 0) return [];
+    if (count > 0 && count <= MAX_CHILDREN && !known.has("managesDescendants")) return await all();
+    if (await this.offers("Table")) return [];
+    const first = Array.from(
+      { length: Math.min(count, MAX_CHILDREN) },
+      (_, at) => this.callForNode("Accessible", "GetChildAtIndex", [["i", at]]),
+    );
+    return (await Promise.all(first)).filter((child) => !!child);
   }
 
   async related(relation: keyof typeof RELATIONS): Promise<Accessible[]> {
-    const relations = await this.#call<[number, Reference[]][]>("Accessible", "GetRelationSet", []);
+    const relations = await this.call<[number, Reference[]][]>("Accessible", "GetRelationSet", []);
     return this.#followAll(relations.find(([kind]) => kind === RELATIONS[relation])?.[1] ?? []);
   }
 
-  /** The descendants that match, in document order, found by the app itself where it can. */
+  /** The descendants that match, in document order, found by the app itself if it is a browser. */
   async find(search: Search): Promise<Accessible[]> {
+    // A native app's own search would go through every cell of a sheet.
+    if (!isBrowser(this)) return (await this.#walk(search)).slice(0, search.limit);
     const set = (
       positions: readonly number[],
     ): Argument => ["a", bitSet(positions).map((word): Argument => ["i", word]), "i"];
@@ -113,11 +138,9 @@ export class Accessible {
     const [states, roles] = [set(search.states?.map((state) => STATE[state]) ?? []), set(search.roles)];
     const rule = [states, all, noAttributes, all, roles, any, noInterfaces, all, notInverted];
     const args: Argument[] = [["r", rule], ["u", DOCUMENT_ORDER], ["i", search.limit ?? 0], ["b", 1]];
-    const found = await this.#call<Reference[] | undefined>("Collection", "GetMatches", undefined, args);
-    return found ? this.#followAll(found) : (await this.#walk(search)).slice(0, search.limit);
+    return this.#followAll(await this.call<Reference[]>("Collection", "GetMatches", [], args));
   }
 
-  /** GTK 4 and Qt cannot search. */
   async #walk(search: Search): Promise<Accessible[]> {
     const branches = await Promise.all((await this.children()).map(async (child) => {
       const [role, states, below] = await Promise.all([child.role(), child.states(), child.#walk(search)]);
@@ -129,12 +152,14 @@ export class Accessible {
   }
 
   /** Undefined for a node that holds no text. Each child that it embeds is one U+FFFC. */
-  text(): Promise<string | undefined> {
-    return this.#call<string | undefined>("Text", "GetText", undefined, [["i", 0], ["i", -1]]);
+  async text(): Promise<string | undefined> {
+    // GTK 4.8 takes an end of -1 for 0.
+    const end = isGtk4(this) ? await this.characterCount() : -1;
+    return await this.call<string | undefined>("Text", "GetText", undefined, [["i", 0], ["i", end]]);
   }
 
   characterCount(): Promise<number> {
-    return this.#property("Text", "CharacterCount", 0);
+    return this.property("Text", "CharacterCount", 0);
   }
 
   async selectionLength(): Promise<number> {
@@ -143,53 +168,53 @@ export class Accessible {
   }
 
   defaultActionName(): Promise<string> {
-    return this.#call("Action", "GetName", "", [["i", 0]]);
+    return this.call("Action", "GetName", "", [["i", 0]]);
   }
 
   async actionNames(): Promise<string[]> {
-    const length = await this.#property("Action", "NActions", 0);
-    return await Promise.all(Array.from({ length }, (_, at) => this.#call("Action", "GetName", "", [["i", at]])));
+    const length = await this.property("Action", "NActions", 0);
+    return await Promise.all(Array.from({ length }, (_, at) => this.call("Action", "GetName", "", [["i", at]])));
   }
 
-  async holdsText(): Promise<boolean> {
-    return (await this.#call<string[]>("Accessible", "GetInterfaces", [])).includes("org.a11y.atspi.Text");
+  /** Ask before using an interface in a GTK app, which logs a warning for each that a widget lacks. */
+  async offers(face: "Text" | "Table" | "Selection" | "Value"): Promise<boolean> {
+    return (await this.call<string[]>("Accessible", "GetInterfaces", [])).includes(`org.a11y.atspi.${face}`);
   }
 
   /** The child that the text embeds at this index. */
   async embedded(index: number): Promise<Accessible | undefined> {
-    const link = this.#follow(
-      await this.#call<Reference | undefined>("Hypertext", "GetLink", undefined, [["i", index]]),
-    );
-    return link &&
-      this.#follow(await link.#call<Reference | undefined>("Hyperlink", "GetObject", undefined, [["i", 0]]));
+    const link = await this.callForNode("Hypertext", "GetLink", [["i", index]]);
+    return await link?.callForNode("Hyperlink", "GetObject", [["i", 0]]);
   }
 
   number(): Promise<number | undefined> {
-    return this.#property<number | undefined>("Value", "CurrentValue", undefined);
+    return this.property<number | undefined>("Value", "CurrentValue", undefined);
   }
 
   toolkit(): Promise<string> {
-    return this.#property("Application", "ToolkitName", "");
+    return this.property("Application", "ToolkitName", "");
   }
 
   /** A document's address. Chromium gives none for a blank page. */
   async url(): Promise<string> {
-    const attributes = new Map<string, string>(await this.#call("Document", "GetAttributes", []));
+    const attributes = new Map<string, string>(await this.call("Document", "GetAttributes", []));
     return attributes.get("URI") || attributes.get("DocURL") || "about:blank";
   }
 
+  /** GTK 4 does not know where its windows are, and 4.22 answers 0, 0 for any widget's place on the screen. */
+  get #coordinates(): Argument {
+    return ["u", isGtk4(this) ? WINDOW_COORDINATES : SCREEN_COORDINATES];
+  }
+
+  /** In the toolkit's own units, which only for a browser are the screen's. */
   async extents(): Promise<Rect> {
-    const [x, y, width, height] = await this.#call("Component", "GetExtents", [0, 0, 0, 0], [[
-      "u",
-      SCREEN_COORDINATES,
-    ]]);
+    const [x, y, width, height] = await this.call("Component", "GetExtents", [0, 0, 0, 0], [this.#coordinates]);
     return { x, y, width, height };
   }
 
-  /** The descendant that is drawn at a point of the screen. */
-  async nodeAt({ x, y }: Point): Promise<Accessible | undefined> {
-    const args: Argument[] = [["i", x], ["i", y], ["u", SCREEN_COORDINATES]];
-    return this.#follow(await this.#call<Reference | undefined>("Component", "GetAccessibleAtPoint", undefined, args));
+  /** The descendant that is drawn at a point, in the units of `extents`. */
+  nodeAt({ x, y }: Point): Promise<Accessible | undefined> {
+    return this.callForNode("Component", "GetAccessibleAtPoint", [["i", x], ["i", y], this.#coordinates]);
   }
 
   async characterExtents(offset: number): Promise<Rect> {
@@ -199,41 +224,48 @@ export class Accessible {
     return { x, y, width, height };
   }
 
-  async selectedChild(): Promise<Accessible | undefined> {
-    return this.#follow(
-      await this.#call<Reference | undefined>("Selection", "GetSelectedChild", undefined, [["i", 0]]),
-    );
+  selectedChild(): Promise<Accessible | undefined> {
+    return this.callForNode("Selection", "GetSelectedChild", [["i", 0]]);
   }
 
   // Each action answers whether the app accepted it, which is no proof that anything happened.
 
   /** The first is the default one. */
   doAction(index: number = 0): Promise<boolean> {
-    return this.#act("Action", "DoAction", [["i", index]]);
+    return this.act("Action", "DoAction", [["i", index]]);
   }
 
   grabFocus(): Promise<boolean> {
-    return this.#act("Component", "GrabFocus", []);
+    return this.act("Component", "GrabFocus", []);
   }
 
   scrollTo(edge: keyof typeof SCROLL_TO = "anywhere"): Promise<boolean> {
-    return this.#act("Component", "ScrollTo", [["u", SCROLL_TO[edge]]]);
+    return this.act("Component", "ScrollTo", [["u", SCROLL_TO[edge]]]);
   }
 
   scrollToPoint({ x, y }: Point): Promise<boolean> {
-    return this.#act("Component", "ScrollToPoint", [["u", SCREEN_COORDINATES], ["i", x], ["i", y]]);
+    return this.act("Component", "ScrollToPoint", [["u", SCREEN_COORDINATES], ["i", x], ["i", y]]);
   }
 
   selectChild(index: number): Promise<boolean> {
-    return this.#act("Selection", "SelectChild", [["i", index]]);
+    return this.act("Selection", "SelectChild", [["i", index]]);
   }
 
   select(start: number, end: number): Promise<boolean> {
-    return this.#act("Text", "AddSelection", [["i", start], ["i", end]]);
+    return this.act("Text", "AddSelection", [["i", start], ["i", end]]);
   }
 
   setContents(text: string): Promise<boolean> {
-    return this.#act("EditableText", "SetTextContents", [["s", text]]);
+    return this.act("EditableText", "SetTextContents", [["s", text]]);
+  }
+
+  async appendText(text: string): Promise<boolean> {
+    // Qt cuts or pads the text to this many UTF-16 units. GTK counts bytes.
+    const length = isQt(this) ? text.length : new TextEncoder().encode(text).length;
+    return await this.act("EditableText", "InsertText", [["i", await this.characterCount()], ["s", text], [
+      "i",
+      length,
+    ]]);
   }
 
   async setNumber(value: number): Promise<boolean> {
@@ -241,15 +273,19 @@ export class Accessible {
     return await this.#send(PROPERTIES, "Set", args) !== undefined;
   }
 
-  async #act(face: string, member: string, args: Argument[]): Promise<boolean> {
-    return await this.#call<number>(face, member, 0, args) !== 0;
+  async act(face: string, member: string, args: Argument[]): Promise<boolean> {
+    return await this.call<number>(face, member, 0, args) !== 0;
   }
 
-  async #call<T>(face: string, member: string, otherwise: T, args: Argument[] = []): Promise<T> {
+  async call<T>(face: string, member: string, otherwise: T, args: Argument[] = []): Promise<T> {
     return (await this.#send(`org.a11y.atspi.${face}`, member, args))?.[0] as T ?? otherwise;
   }
 
-  async #property<T>(face: string, name: string, otherwise: T): Promise<T> {
+  async callForNode(face: string, member: string, args: Argument[]): Promise<Accessible | undefined> {
+    return this.#follow(await this.call<Reference | undefined>(face, member, undefined, args));
+  }
+
+  async property<T>(face: string, name: string, otherwise: T): Promise<T> {
     return (await this.#send(PROPERTIES, "Get", [["s", `org.a11y.atspi.${face}`], ["s", name]]))?.[0] as T ?? otherwise;
   }
 

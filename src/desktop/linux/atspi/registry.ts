@@ -5,6 +5,7 @@ import { Accessible } from "./accessible.ts";
 import { Bus } from "./bus.ts";
 import { keepBridgeActive, subscribe } from "./events.ts";
 
+const REGISTRY = "org.a11y.atspi.Registry";
 const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 
 /** The accessibility bus and its apps. It connects on first use, and again after the bus has restarted. */
@@ -44,19 +45,28 @@ export class Registry implements Disposable {
     return bus;
   }
 
+  /** The processes that have an app on the bus. */
+  async pids(): Promise<number[]> {
+    return (await this.#members()).map(({ pid }) => pid);
+  }
+
+  async #members(): Promise<{ name: string; pid: number }[]> {
+    const bus = await this.bus();
+    const [roots = []] = await askRoot<[[string, string][]]>(bus, REGISTRY, "Accessible", "GetChildren") ?? [];
+    return await Promise.all(roots.map(async ([name]) => {
+      const [pid = 0] = await bus.askDaemon<[number]>("GetConnectionUnixProcessID", ["s", name]) ?? [];
+      return { name, pid };
+    }));
+  }
+
   async #connect(pid: number): Promise<Accessible | undefined> {
     const bus = await this.bus();
-    const ask = <Values extends unknown[]>(destination: string, face: string, member: string) =>
-      bus.call<Values>({ destination, path: ROOT_PATH, interface: `org.a11y.atspi.${face}`, member, args: [] });
-
-    const [roots = []] = await ask<[[string, string][]]>("org.a11y.atspi.Registry", "Accessible", "GetChildren") ?? [];
-    const pids = await Promise.all(roots.map(([name]) => bus.askDaemon("GetConnectionUnixProcessID", ["s", name])));
-    const name = roots.find((_, i) => pids[i]?.[0] === pid)?.[0];
+    const name = (await this.#members()).find((member) => member.pid === pid)?.name;
     if (!name) return undefined;
 
     const [toolkit, [address] = []] = await Promise.all([
       new Accessible({ name, toolkit: "", bus }, ROOT_PATH).toolkit(),
-      ask<[string]>(name, "Application", "GetApplicationBusAddress"),
+      askRoot<[string]>(bus, name, "Application", "GetApplicationBusAddress"),
     ]);
     // Leaving the daemon out makes each call cheaper.
     const direct = address ? this.#keep(Bus.toPeer(address)) : undefined;
@@ -99,6 +109,15 @@ export class Registry implements Disposable {
   [Symbol.dispose](): void {
     for (const bus of this.#opened) bus[Symbol.dispose]();
   }
+}
+
+function askRoot<Values extends unknown[]>(
+  bus: Bus,
+  destination: string,
+  face: string,
+  member: string,
+): Promise<Values | undefined> {
+  return bus.call<Values>({ destination, path: ROOT_PATH, interface: `org.a11y.atspi.${face}`, member, args: [] });
 }
 
 export async function joinSessionBus(env: Environment): Promise<Bus | undefined> {

@@ -6,6 +6,8 @@ import { CLIENT_MESSAGE, clientMessage, SUBSTRUCTURE_NOTIFY } from "./window_man
 /** How long an app that cannot be pinged is given instead. */
 const GRACE_MS = 200;
 const POLL_MS = 4;
+/** Qt 5 sends its echo under this mask, and GTK and the browsers under the other. */
+const STRUCTURE_NOTIFY = 1 << 17;
 
 /**
  * Returns once the window's app has handled every event sent to it so far, or the window has closed. Twenty agents'
@@ -23,7 +25,7 @@ export async function caughtUp(display: Display, xid: number, patienceMs: number
   // The app echoes the whole message to the root window, where other processes' echoes also arrive.
   const [mark] = crypto.getRandomValues(new Uint32Array(1));
   let [echoed, heardAt] = [false, performance.now()];
-  using _listening = display.listen(display.root, SUBSTRUCTURE_NOTIFY, (event) => {
+  using _listening = display.listen(display.root, SUBSTRUCTURE_NOTIFY | STRUCTURE_NOTIFY, (event) => {
     if ((event.getUint8(0) & 0x7f) !== CLIENT_MESSAGE || event.getUint32(12, true) !== ping) return;
     echoed ||= event.getUint32(16, true) === mark;
     if (event.getUint32(24, true) === app) heardAt = performance.now();

@@ -1,0 +1,140 @@
+// Pressing and picking in a native window, by the actions that its widgets offer.
+import { HotdeskError, needsForeground } from "../../../base/errors.ts";
+import { dropped } from "../../../base/operation.ts";
+import { quote } from "../../../base/text.ts";
+import type { Locator, Sent } from "../../content.ts";
+import { plainKey } from "../../input.ts";
+import { pickOption } from "../../options.ts";
+import { Accessible } from "../atspi/accessible.ts";
+import { Bus } from "../atspi/bus.ts";
+import { Table } from "../atspi/table.ts";
+import { isGtk4, isQt } from "../atspi/toolkits.ts";
+import { ROLE } from "../atspi/vocabulary.ts";
+import { LAG_MS } from "../session.ts";
+import { opensList } from "../window_events.ts";
+import { keepSelection } from "../x11/selection.ts";
+import { xidOf } from "../x11/window_manager.ts";
+import { checkBoxIn } from "./controls.ts";
+import { type Located, mustLocate } from "./elements.ts";
+import { opensMenu } from "./menus.ts";
+import { cellsAt, isSheet, upTo } from "./tables.ts";
+import { textIn } from "./text.ts";
+import type { NativeWindow } from "./widgets.ts";
+
+/** Actions that are not what a click does. GTK 4 lists commands such as `clipboard.copy` on every label. */
+const NOT_A_PRESS = /\.|^(SetFocus|menu|edit|expand or contract|Increase|Decrease)$/;
+const CLIPBOARD = { names: /^(cut|copy|paste)\b/i, shortcuts: /(<Primary>|<Control>|Ctrl\+)[cvx]$/i };
+/** A list in GTK 4 with this many rows has nodes for only those near the view, but selects by place among all. */
+const RECYCLED_ROWS = 200;
+
+export async function press(app: NativeWindow, locator: Locator): Promise<Sent> {
+  const located = await mustLocate(app, locator);
+  const { node, element: { role }, within, command } = located;
+  await mustBePressable(located);
+  const finish = await keepSelection(app, xidOf(app.window));
+  await app.op.fence();
+  const isTaken = within
+    ? await pressInTable(app, located)
+    : (role === "option" || role === "tab") && await selectInParent(node) ||
+      await run(app, node, (name) => command ? name === command : !NOT_A_PRESS.test(name));
+  if (!isTaken) throw needsForeground(`the app offers no way to press this ${role} in the background`);
+  return { finish };
+}
+
+async function mustBePressable(located: Located): Promise<void> {
+  const { node, states, element: { role, name, isNameless }, within, command } = located;
+  if (within || command) return;
+  if (role === "combobox") throw opensList();
+  // Rule 10.
+  if (await opensMenu(located)) throw needsForeground("an open menu would take the person's keyboard");
+  if (role === "menuitem") {
+    const shortcut = await node.call("Action", "GetKeyBinding", "", [["i", 0]]);
+    if (CLIPBOARD.names.test(name) || CLIPBOARD.shortcuts.test(shortcut)) {
+      throw needsForeground(`${quote(name)} uses the person's clipboard`);
+    }
+  }
+  // A field's default action is Enter.
+  if (states.has("editable")) throw needsForeground("a native text field cannot be clicked unseen");
+  // Qt 5 calls a tool button that stays down a check box, and its action changes its look without running its command.
+  if (isQt(node) && role === "checkbox") {
+    const isTool = isNameless || !name || !states.has("focusable") ||
+      await (await node.parent())?.role() === ROLE.toolBar;
+    if (isTool) throw needsForeground("Qt would only make this button look pressed");
+  }
+}
+
+async function pressInTable(app: NativeWindow, { node, element, within }: Located): Promise<boolean> {
+  const { table, cells } = within!;
+  if (isSheet(table)) return await node.grabFocus();
+  const box = element.role === "checkbox" ? await checkBoxIn(cells) : undefined;
+  if (box) return await run(app, box, (name) => name === "toggle");
+  // Qt selects no whole row where cells are selected one by one.
+  return await table.selectRow(cells[0].row) || isQt(node) && (await node.is("selected") || await node.doAction());
+}
+
+async function selectInParent(node: Accessible): Promise<boolean> {
+  const list = await node.parent();
+  if (!await list?.offers("Selection")) return false;
+  if (isGtk4(node) && (await list!.children()).length >= RECYCLED_ROWS) return false;
+  return await list!.selectChild(await node.indexInParent());
+}
+
+/** What Enter does in a field, or on a row, which it opens. */
+export async function enter(app: NativeWindow, locator: Locator): Promise<Sent> {
+  const { node, element, within } = await mustLocate(app, locator);
+  const isEnter = (name: string): boolean => name === "activate";
+  if (!(await node.actionNames()).some(isEnter)) throw needsForeground(`only real input opens this ${element.role}`);
+  const finish = await keepSelection(app, xidOf(app.window));
+  await app.op.fence();
+  await within?.table.selectRow(within.cells[0].row);
+  await run(app, node, isEnter);
+  return { finish };
+}
+
+/** Runs the node's first action of this kind, and says whether the app took it. */
+async function run(
+  { op }: NativeWindow,
+  node: Accessible,
+  isWanted: (name: string) => boolean,
+): Promise<boolean> {
+  const index = (await node.actionNames()).findIndex(isWanted);
+  if (index < 0) return false;
+  // An app runs a modal dialog inside the call. Qt then never answers it, but does answer the next one.
+  if (isQt(node)) {
+    node.doAction(index).catch(dropped(op, "waiting for an action's answer"));
+    return await node.role().then(() => true);
+  }
+  // GTK 3 answers first, but hears nothing more on that connection until the dialog has closed.
+  using bus = node.peer.address ? Bus.toPeer(node.peer.address) : undefined;
+  return await (bus ? new Accessible({ ...node.peer, bus }, node.path) : node).doAction(index);
+}
+
+export async function select(app: NativeWindow, locator: Locator, label: string): Promise<Sent> {
+  const { node, element } = await mustLocate(app, locator);
+  const options = await optionsOf(node);
+  // Only real keys choose in these, and GTK 4 has no options until its list is open.
+  const needsKeys = element.role === "combobox" && (isQt(node) || isGtk4(node));
+  if (needsKeys && options.length === 0) throw needsForeground("this drop-down picks only while it is open");
+  const [labels, enabled] = await Promise.all([
+    Promise.all(options.map((option) => isGtk4(option) ? textIn(option) : option.name())),
+    Promise.all(options.map((option) => option.is("sensitive"))),
+  ]);
+  const index = pickOption(labels, label);
+  if (!enabled[index]) throw new HotdeskError("element_disabled", `the option ${quote(labels[index])} is disabled`);
+  const sent = { lagMs: LAG_MS, option: { label: labels[index] } };
+  if (needsKeys) {
+    const steps = enabled.slice(0, index).filter(Boolean).map(() => "Down");
+    return { ...sent, keysInOpenList: ["Home", ...steps, "Enter"].map(plainKey) };
+  }
+  await app.op.fence();
+  if (element.value !== labels[index]) await node.selectChild(await options[index].indexInParent());
+  return { ...sent, option: { ...sent.option, locator: { key: options[index].key } } };
+}
+
+async function optionsOf(node: Accessible): Promise<Accessible[]> {
+  if (isGtk4(node)) return await (await node.find({ roles: [ROLE.list, ROLE.listBox] })).at(-1)?.children() ?? [];
+  if (!isQt(node)) return await node.find({ roles: [ROLE.menuItem, ROLE.listItem] });
+  const [list] = await node.children();
+  const table = list && await Table.of(list);
+  return table ? (await cellsAt(table, upTo(table.rows), [0])).map(([{ node }]) => node) : [];
+}

@@ -1,0 +1,81 @@
+// Sheets, lists and trees, which are read by the part that is in view or by a range, and never as a whole.
+import { cellName, type Range } from "../../cells.ts";
+import type { Point } from "../../input.ts";
+import type { Accessible } from "../atspi/accessible.ts";
+import { Table } from "../atspi/table.ts";
+import { ROLE } from "../atspi/vocabulary.ts";
+import type { Widget } from "./widgets.ts";
+
+export interface Cell {
+  node: Accessible;
+  row: number;
+  column: number;
+  text: string;
+}
+
+const TABLES: number[] = [ROLE.table, ROLE.treeTable, ROLE.tree, ROLE.list];
+/** No list has this many, and no spreadsheet fewer. */
+const SHEET_COLUMNS = 256;
+/** A row or a column that is thinner than this shows nothing that could be read. */
+const PROBE_STEP = { x: 16, y: 8 };
+
+export const isSheet = ({ columns }: Table): boolean => columns >= SHEET_COLUMNS;
+export const upTo = (count: number): number[] => Array.from({ length: count }, (_, at) => at);
+
+/** Undefined for any other widget, and for a table that is no more than a box around its cells, as in a document. */
+export async function tableOf({ node, role, states }: Widget): Promise<Table | undefined> {
+  if (!TABLES.includes(role)) return undefined;
+  const table = await Table.of(node);
+  return table && (states.has("managesDescendants") || (await node.children(states)).length === 0) ? table : undefined;
+}
+
+/** The rows that are in view. Only hit tests tell which those are: rows may be hidden, filtered out or of any height. */
+export async function shownCells(table: Table): Promise<Cell[][]> {
+  const { x, y, width, height } = await table.node.extents();
+  const steps = (axis: "x" | "y", length: number): number[] =>
+    upTo(Math.max(0, Math.ceil((length - 2) / PROBE_STEP[axis]))).map((step) => 2 + step * PROBE_STEP[axis]);
+  // A list has its row headings or a tree's arrows on the left, and may end short of the right.
+  const lanes = isSheet(table) ? [2] : [2, 4 * PROBE_STEP.x, width >> 1];
+  const [down, across] = await Promise.all([
+    placesAt(table, lanes.flatMap((dx) => steps("y", height).map((dy) => ({ x: x + dx, y: y + dy })))),
+    isSheet(table) ? placesAt(table, steps("x", width).map((dx) => ({ x: x + dx, y: y + 2 }))) : undefined,
+  ]);
+  const distinct = (indexes: number[]): number[] => [...new Set(indexes)].sort((a, b) => a - b);
+  const columns = across ? distinct(across.map(({ column }) => column)) : upTo(table.columns);
+  return await cellsAt(table, distinct(down.map(({ row }) => row)), columns);
+}
+
+async function placesAt(table: Table, points: Point[]): Promise<Pick<Cell, "row" | "column">[]> {
+  const hits = await Promise.all(points.map((point) => table.node.nodeAt(point)));
+  const cells = new Map(hits.flatMap((hit) => hit && hit.key !== table.node.key ? [[hit.key, hit]] : []));
+  // A sheet's cell is named by its address. Its index overflows beyond row 131,072.
+  const places = [...cells.values()].map(async (cell) =>
+    isSheet(table) && cellName.parse(await cell.name()) || await table.placeOf(cell)
+  );
+  return (await Promise.all(places)).filter(({ row, column }) => row >= 0 && column >= 0);
+}
+
+/** What is beyond the table's edge is left out. */
+export function cellsIn(table: Table, { first, last }: Range): Promise<Cell[][]> {
+  const span = (from: number, to: number): number[] => upTo(Math.max(0, to - from + 1)).map((at) => from + at);
+  const rows = span(first.row, Math.min(last.row, table.rows - 1));
+  return cellsAt(table, rows, span(first.column, Math.min(last.column, table.columns - 1)));
+}
+
+export async function cellsAt(table: Table, rows: number[], columns: number[]): Promise<Cell[][]> {
+  const found = await Promise.all(rows.map((row) =>
+    Promise.all(columns.map(async (column) => {
+      const node = await table.cell(row, column);
+      return node && { node, row, column, text: isSheet(table) ? await node.text() ?? "" : await listCellText(node) };
+    }))
+  ));
+  return found.map((cells) => cells.filter((cell) => !!cell)).filter((cells) => cells.length > 0);
+}
+
+/** A cell in GTK 3 may be a box of parts, such as an icon and a text, and a hidden part may repeat that text. */
+async function listCellText(cell: Accessible): Promise<string> {
+  const own = await cell.name();
+  if (own) return own;
+  const parts = await Promise.all((await cell.children()).map((part) => part.name()));
+  return [...new Set(parts.filter(Boolean))].join(" ");
+}

@@ -1,0 +1,51 @@
+// Putting a text or a number into a native widget so that its app has it.
+import { HotdeskError, needsForeground } from "../../../base/errors.ts";
+import { isPlainNumber } from "../../cells.ts";
+import type { Locator, Sent } from "../../content.ts";
+import { LAG_MS } from "../session.ts";
+import { type Located, mustLocate } from "./elements.ts";
+import { isSheet } from "./tables.ts";
+import type { NativeWindow } from "./widgets.ts";
+
+export async function setText(app: NativeWindow, locator: Locator, text: string, append?: boolean): Promise<Sent> {
+  const located = await mustLocate(app, locator);
+  const { node, states, element: { role, field, value = "" } } = located;
+  if (role === "cell") return await setCell(app, located, text);
+  if (field?.kind === "terminal") throw needsForeground("a terminal takes only real keys");
+  // A spin button would show a text that is set, and keep its value.
+  if (role === "slider" || role === "spinbutton" && await node.offers("Value")) {
+    const number = append ? value + text : text;
+    if (!number.trim() || !Number.isFinite(+number)) throw new HotdeskError("usage", "this element takes a number");
+    await app.op.fence();
+    await node.setNumber(+number);
+    return { lagMs: LAG_MS };
+  }
+  if (!states.has("editable")) throw new HotdeskError("unsupported", `this ${role} does not take text`);
+  if (/[\r\n]/.test(text) && !states.has("multiLine")) {
+    throw new HotdeskError("usage", "the text has a line break, and the field takes one line");
+  }
+  // In LibreOffice, only a carriage return starts another paragraph.
+  const written = field?.kind === "paragraph" ? text.replaceAll("\n", "\r") : text;
+  await app.op.fence();
+  // Setting all of it again would lose a document's formatting.
+  if (!await (append ? node.appendText(written) : node.setContents(written))) {
+    throw needsForeground("the app does not accept text in the background");
+  }
+  return { lagMs: LAG_MS };
+}
+
+/**
+ * A cell in LibreOffice 7.4 takes only a number. The formula bar takes any text, but setting it there brings the window
+ * forward, and a formula can crash the app.
+ */
+async function setCell({ op }: NativeWindow, { node, within }: Located, text: string): Promise<Sent> {
+  if (!isSheet(within!.table)) {
+    throw new HotdeskError("unsupported", "only a spreadsheet's cells can be set", {
+      hint: "Edit it as a person would, with `hotdesk key KEYS --target CELL --activate`",
+    });
+  }
+  if (!isPlainNumber(text)) throw needsForeground("a cell takes only a plain number in the background");
+  await op.fence();
+  await node.setNumber(+text);
+  return { lagMs: LAG_MS };
+}

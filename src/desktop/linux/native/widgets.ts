@@ -1,0 +1,96 @@
+// What a native window shows, as a tree. Each toolkit has its own way to say that something is hidden.
+import { centreOf } from "../../input.ts";
+import type { Window } from "../../screen.ts";
+import type { Accessible } from "../atspi/accessible.ts";
+import { isGtk4 } from "../atspi/toolkits.ts";
+import { ROLE, type States } from "../atspi/vocabulary.ts";
+import { MAX_NODES, type Session } from "../session.ts";
+
+export interface NativeWindow extends Session {
+  window: Window;
+  frame: Accessible;
+}
+
+export interface Widget {
+  node: Accessible;
+  role: number;
+  states: States;
+}
+
+/** A widget with those in it that are drawn, or only scrolled away. A table's cells are not among them. */
+export interface Branch extends Widget {
+  parent?: Branch;
+  children: Branch[];
+}
+
+export const MENU_ITEMS: number[] = [ROLE.menu, ROLE.menuItem, ROLE.checkMenuItem, ROLE.radioMenuItem];
+export const BUTTONS: number[] = [ROLE.pushButton, ROLE.pushButtonMenu, ROLE.toggleButton];
+
+export async function widgetOf(node: Accessible): Promise<Widget> {
+  const [role, states] = await Promise.all([node.role(), node.states()]);
+  const isPassword = role === ROLE.text && isGtk4(node) && !states.has("multiLine") && await showsBullets(node);
+  return { node, role: isPassword ? ROLE.passwordText : role, states };
+}
+
+/** GTK 4 gives an entry that hides its text the role of any other, and 4.8 hands the text out too. */
+async function showsBullets(entry: Accessible): Promise<boolean> {
+  return /^[●•]/.test(await entry.call("Text", "GetStringAtOffset", "", [["i", 0], ["u", 0]]));
+}
+
+export async function branchOf(root: Accessible): Promise<Branch> {
+  let budget = MAX_NODES;
+  async function grow(widget: Widget, parent?: Branch): Promise<Branch> {
+    const branch: Branch = { ...widget, parent, children: [] };
+    const nodes = isClosedMenu(branch) || budget <= 0 ? [] : await widget.node.children(widget.states);
+    budget -= nodes.length;
+    const children = await Promise.all(nodes.map(async (node) => {
+      const child = await widgetOf(node);
+      return await isShown(child, branch) ? await grow(child, branch) : undefined;
+    }));
+    branch.children = children.filter((child) => !!child);
+    return branch;
+  }
+  return await grow(await widgetOf(root));
+}
+
+/** The branch and all in it, in document order. */
+export function flatten(branch: Branch): Branch[] {
+  return [branch, ...branch.children.flatMap(flatten)];
+}
+
+export function isWithin({ parent }: Branch, roles: number[]): boolean {
+  return !!parent && (roles.includes(parent.role) || isWithin(parent, roles));
+}
+
+/** What LibreOffice draws itself is in one of these. Undefined in any other app. */
+export async function rootPaneOf(node: Accessible): Promise<Accessible | undefined> {
+  const lineage = await node.lineage();
+  return lineage[(await Promise.all(lineage.map((outer) => outer.role()))).indexOf(ROLE.rootPane)];
+}
+
+/** It only saves asking each of some hundred items whether it is shown. */
+function isClosedMenu({ role, states, parent }: Branch): boolean {
+  return role === ROLE.menu && parent?.role === ROLE.menuBar && !states.has("selected");
+}
+
+async function isShown({ node, role, states }: Widget, parent: Branch): Promise<boolean> {
+  // A bar that is hidden still works. LibreOffice 7.4 has a second one, of no height, whose items are all "showing".
+  if (role === ROLE.menuBar) return !states.has("showing") || (await node.extents()).height > 0;
+  // Qt 5 calls a drop-down's list showing even while it is closed.
+  if (!states.has("visible") || role === ROLE.list && parent.role === ROLE.comboBox && !isGtk4(node)) return false;
+  if (isGtk4(node)) return await isLaidOut(node, states, parent.node);
+  if (states.has("showing")) return true;
+  const isOnHiddenPage = parent.role === ROLE.pageTab && !parent.states.has("selected");
+  const isInViewport = parent.role === ROLE.viewport || isWithin(parent, [ROLE.viewport]);
+  return isInViewport && !isOnHiddenPage && !MENU_ITEMS.includes(role);
+}
+
+/**
+ * GTK 4.8 calls nothing but the window showing, and everything on a stack's hidden pages visible. Such a page has no
+ * size itself. What is on it has none either, or keeps the one from when it was last shown but cannot be hit.
+ */
+async function isLaidOut(node: Accessible, states: States, parent: Accessible): Promise<boolean> {
+  const [own, outer] = await Promise.all([node.extents(), parent.extents()]);
+  if (outer.width > 0 && outer.height > 0) return own.width > 0 && own.height > 0 || await node.role() === ROLE.panel;
+  return own.width > 0 && own.height > 0 && (!states.has("sensitive") || !!await node.nodeAt(centreOf(own)));
+}

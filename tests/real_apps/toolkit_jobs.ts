@@ -1,0 +1,20 @@
+// The contract, in the toolkits that are too heavy for the ordinary suite.
+import { GTK4_EXCEPTIONS, nativeSubject } from "../contract/linux_subjects.ts";
+import { contractSuite } from "../contract/suite.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
+import { newGtkCommand } from "./new_gtk.ts";
+
+contractSuite(
+  "GTK 4.22",
+  () => nativeSubject((desktop) => desktop.openCommand(newGtkCommand("form_gtk4")), GTK4_EXCEPTIONS),
+  ON_DESKTOP,
+);
+
+contractSuite(
+  "LibreOffice",
+  () =>
+    nativeSubject((desktop) => desktop.openApp("form_libreoffice", `${desktop.env.HOTDESK_SANDBOX}/profile`), {
+      skip: { drag: "its dialogs have nothing to drag", scroll: "its dialogs do not scroll" },
+    }),
+  ON_DESKTOP,
+);
