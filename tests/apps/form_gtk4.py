@@ -26,6 +26,8 @@ field("Notes", notes, "changed", lambda buffer: buffer.props.text, notes.get_buf
 field("Password", Gtk.PasswordEntry(text="sentinel-7f3a9c"), "changed", Gtk.PasswordEntry.get_text)
 field("Subscribe", Gtk.CheckButton(label="Subscribe"), "toggled", Gtk.CheckButton.get_active)
 colour = Gtk.DropDown.new_from_strings(["Red", "Green", "Blue"])
+# A drop-down goes by its value, unless a label is tied to it.
+column.append(Gtk.Label(label="Colour", mnemonic_widget=colour))
 field("Colour", colour, "notify::selected", lambda _: colour.get_selected_item().get_string())
 button("Submit", lambda _: outcome.set_text("Thanks"))
 button("Locked", sensitive=False)

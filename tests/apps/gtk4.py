@@ -12,6 +12,9 @@ from gi.repository import Gdk, GdkX11, Gio, GLib, GObject, Gtk  # GdkX11 adds ge
 from reporting import report
 
 
+GLib.set_prgname("gtk4")
+
+
 def named(widget, name):
     widget.update_property([Gtk.AccessibleProperty.LABEL], [name])
     return widget

@@ -12,7 +12,7 @@ import { type Cell, isSheet, tableOf } from "./tables.ts";
 import { chosenText, isClassName, textIn } from "./text.ts";
 import { type Branch, branchOf, flatten, isWithin, MENU_ITEMS, rootPaneOf, type Widget } from "./widgets.ts";
 
-/** These show a name that GTK 4 may not give them, as the labels inside them. */
+/** Failing a name of their own, these go by the labels inside them. */
 const LABELLED_INSIDE: Role[] = ["button", "checkbox", "radio", "tab", "menuitem", "option"];
 
 async function roleOf(widget: Widget): Promise<Role | undefined> {
@@ -60,13 +60,10 @@ async function nameOf(widget: Widget, role: Role, value?: string): Promise<Pick<
   const className = isClassName(node, given) ? given : undefined;
   // GTK and Qt name a drop-down after its value.
   const isUnnamed = !given || !!className || role === "combobox" && given === value;
-  if (isGtk4(node) && LABELLED_INSIDE.includes(role) || role === "option" && isUnnamed) {
-    // GTK 4.8 calls each tab "Tab", and says a label twice: "_Retry Retry".
-    const inside = (await textIn(node)).replaceAll("\n", " ");
-    if (inside && (isUnnamed || role === "tab" || given.replace("_", "") === `${inside} ${inside}`)) {
-      return { name: inside };
-    }
-  }
+  // GTK 4.8 calls each tab "Tab", and says a label twice: "_Retry Retry".
+  const isGarbled = isGtk4(node) && (role === "tab" || /^(.+) \1$/.test(given.replace("_", "")));
+  const inside = (isUnnamed || isGarbled) && LABELLED_INSIDE.includes(role) ? await textIn(node) : "";
+  if (inside) return { name: inside.replaceAll("\n", " ") };
   const labels = isUnnamed ? await Promise.all((await node.related("labelledBy")).map(labelText)) : [];
   const own = isUnnamed ? labels.find((label) => label !== value) : given;
   const name = own ?? (await node.attributes()).get("placeholder-text") ?? "";
@@ -105,6 +102,8 @@ export function nativeStates({ node, role: nativeRole, states }: Widget, role: R
   if (states.has("enabled")) found.delete("disabled");
   if (nativeRole === ROLE.terminal) found.delete("readonly");
   else if (role === "textbox" && states.has("readOnly") && !found.has("disabled")) found.add("readonly");
+  // Qt holds any button down for a moment as it presses it.
+  if (role === "button" && isQt(node)) found.delete("checked");
   if (role === "tab" && isQt(node) && found.delete("focused")) found.add("selected");
   return [...found];
 }

@@ -1,5 +1,5 @@
 // What a native window shows, as a tree. Each toolkit has its own way to say that something is hidden.
-import { centreOf } from "../../input.ts";
+import { centreOf, type Rect } from "../../input.ts";
 import type { Window } from "../../screen.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import { isGtk4 } from "../atspi/toolkits.ts";
@@ -19,6 +19,8 @@ export interface Widget {
 
 /** A widget with those in it that are drawn, or only scrolled away. A table's cells are not among them. */
 export interface Branch extends Widget {
+  /** In GTK 4 only. */
+  box?: Rect;
   parent?: Branch;
   children: Branch[];
 }
@@ -39,18 +41,16 @@ async function showsBullets(entry: Accessible): Promise<boolean> {
 
 export async function branchOf(root: Accessible): Promise<Branch> {
   let budget = MAX_NODES;
-  async function grow(widget: Widget, parent?: Branch): Promise<Branch> {
-    const branch: Branch = { ...widget, parent, children: [] };
-    const nodes = isClosedMenu(branch) || budget <= 0 ? [] : await widget.node.children(widget.states);
+  async function grow(node: Accessible, parent?: Branch): Promise<Branch | undefined> {
+    const [widget, box] = await Promise.all([widgetOf(node), isGtk4(node) ? node.extents() : undefined]);
+    const branch: Branch = { ...widget, box, parent, children: [] };
+    if (parent && !await isShown(branch, parent)) return undefined;
+    const nodes = isClosedMenu(branch) || budget <= 0 ? [] : await node.children(widget.states);
     budget -= nodes.length;
-    const children = await Promise.all(nodes.map(async (node) => {
-      const child = await widgetOf(node);
-      return await isShown(child, branch) ? await grow(child, branch) : undefined;
-    }));
-    branch.children = children.filter((child) => !!child);
+    branch.children = (await Promise.all(nodes.map((child) => grow(child, branch)))).filter((child) => !!child);
     return branch;
   }
-  return await grow(await widgetOf(root));
+  return (await grow(root))!;
 }
 
 /** The branch and all in it, in document order. */
@@ -73,13 +73,15 @@ function isClosedMenu({ role, states, parent }: Branch): boolean {
   return role === ROLE.menu && parent?.role === ROLE.menuBar && !states.has("selected");
 }
 
-async function isShown({ node, role, states }: Widget, parent: Branch): Promise<boolean> {
+async function isShown(branch: Branch, parent: Branch): Promise<boolean> {
+  const { node, role, states } = branch;
   // A bar that is hidden still works. LibreOffice 7.4 has a second one, of no height, whose items are all "showing".
   if (role === ROLE.menuBar) return !states.has("showing") || (await node.extents()).height > 0;
   // Qt 5 calls a drop-down's list showing even while it is closed.
   if (!states.has("visible") || role === ROLE.list && parent.role === ROLE.comboBox && !isGtk4(node)) return false;
-  if (isGtk4(node)) return await isLaidOut(node, states, parent.node);
-  if (states.has("showing")) return true;
+  if (isGtk4(node)) return await isLaidOut(branch, parent);
+  // GTK 3 stops calling a viewport showing once it is scrolled by more than its height.
+  if (states.has("showing") || role === ROLE.viewport && parent.role === ROLE.scrollPane) return true;
   const isOnHiddenPage = parent.role === ROLE.pageTab && !parent.states.has("selected");
   const isInViewport = parent.role === ROLE.viewport || isWithin(parent, [ROLE.viewport]);
   return isInViewport && !isOnHiddenPage && !MENU_ITEMS.includes(role);
@@ -89,8 +91,8 @@ async function isShown({ node, role, states }: Widget, parent: Branch): Promise<
  * GTK 4.8 calls nothing but the window showing, and everything on a stack's hidden pages visible. Such a page has no
  * size itself. What is on it has none either, or keeps the one from when it was last shown but cannot be hit.
  */
-async function isLaidOut(node: Accessible, states: States, parent: Accessible): Promise<boolean> {
-  const [own, outer] = await Promise.all([node.extents(), parent.extents()]);
-  if (outer.width > 0 && outer.height > 0) return own.width > 0 && own.height > 0 || await node.role() === ROLE.panel;
-  return own.width > 0 && own.height > 0 && (!states.has("sensitive") || !!await node.nodeAt(centreOf(own)));
+async function isLaidOut(branch: Branch, parent: Branch): Promise<boolean> {
+  const hasSize = ({ box }: Branch): boolean => box!.width > 0 && box!.height > 0;
+  if (hasSize(parent)) return hasSize(branch) || branch.role === ROLE.panel;
+  return hasSize(branch) && (!branch.states.has("sensitive") || !!await branch.node.nodeAt(centreOf(branch.box!)));
 }
