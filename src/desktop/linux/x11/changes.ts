@@ -3,6 +3,7 @@ import { HotdeskError } from "../../../base/errors.ts";
 import type { Host } from "../../../host/host.ts";
 import { type AppWindow, type Change, type Changes, type FocusCause, windowChanges } from "../../screen.ts";
 import type { Display } from "./display.ts";
+import { CAUSE_MS, FocusRequests } from "./focus_requests.ts";
 import { listenForInput } from "./raw_input.ts";
 import { screenSaver } from "./screen_saver.ts";
 import {
@@ -22,8 +23,6 @@ import { isViewable } from "./windows.ts";
 const [DESTROY_NOTIFY, MAP_NOTIFY, PROPERTY_NOTIFY] = [17, 19, 28];
 const PROPERTY_CHANGE = 1 << 22;
 const WATCHED = ["_NET_ACTIVE_WINDOW", "_NET_CURRENT_DESKTOP", "_NET_CLIENT_LIST"];
-/** How long after a request, or after the pointer moved, a focus change is put down to it. */
-const CAUSE_MS = 300;
 /** The idle time is counted by another clock than the events' times. */
 const CLOCK_SLACK_MS = 30;
 
@@ -31,8 +30,7 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
   const [activeAtom, workspaceAtom, listAtom] = await Promise.all(WATCHED.map((name) => display.atom(name)));
   const inputs: Change[] = [];
   const shownMenus: number[] = [];
-  /** The latest requests to the window manager to focus a window or, under the root's id, to show a workspace. */
-  const requests = new Map<number, { cause: FocusCause; at: number }>();
+  const requests = new FocusRequests();
   const destroyed = new Set<number>();
   let [changedAt, keyAt]: [number?, number?] = [];
 
@@ -45,13 +43,10 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
 
   const listening = display.listen(display.root, SUBSTRUCTURE_NOTIFY | PROPERTY_CHANGE, (event) => {
     const [type, word] = [event.getUint8(0) & 0x7f, (at: number): number => event.getUint32(at, true)];
-    if (type === CLIENT_MESSAGE && (word(8) === activeAtom || word(8) === workspaceAtom)) {
-      const isApps = word(8) === activeAtom && word(12) === FROM_APP;
-      requests.set(word(8) === activeAtom ? word(4) : display.root, {
-        cause: isApps ? "app" : "pager",
-        at: host.now(),
-      });
-    } else if (type === DESTROY_NOTIFY) destroyed.add(word(8));
+    if (type === CLIENT_MESSAGE && word(8) === activeAtom) {
+      requests.add({ xid: word(4), cause: word(12) === FROM_APP ? "app" : "pager", at: host.now() });
+    } else if (type === CLIENT_MESSAGE && word(8) === workspaceAtom) requests.add({ cause: "pager", at: host.now() });
+    else if (type === DESTROY_NOTIFY) destroyed.add(word(8));
     else if (type === MAP_NOTIFY && event.getUint8(12)) shownMenus.push(word(8)), onChange();
     else if (type === PROPERTY_NOTIFY && [activeAtom, workspaceAtom, listAtom].includes(word(8))) {
       changedAt = timeOf(word(12));
@@ -79,9 +74,7 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
   }
   let [windows, front] = await Promise.all([listWindows([]), activeWindow(display)]);
 
-  async function causeOf(xid: number | undefined, at: number): Promise<FocusCause | undefined> {
-    const request = [xid, display.root].map((key) => requests.get(key!)).find((one) => one && at - one.at < CAUSE_MS);
-    if (request) return request.cause;
+  async function unrequestedCause(at: number): Promise<FocusCause | undefined> {
     const [saver, isStillThere] = await Promise.all([
       screenSaver(display),
       front === undefined || isViewable(display, front).catch(() => false),
@@ -100,8 +93,8 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
     destroyed.clear();
     windows = await listWindows(kept);
     const window = windows.find((one) => xidOf(one) === xid);
-    const cause = await causeOf(xid, at);
-    if (window) front = xid, requests.clear();
+    const cause = requests.answer(window && xid, at) ?? await unrequestedCause(at);
+    if (window) front = xid;
     return [...windowChanges(before, windows, at), { is: "focused", at, place: { window, workspace }, cause }];
   }
 

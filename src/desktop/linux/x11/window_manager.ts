@@ -14,7 +14,7 @@ const SUBSTRUCTURE_REDIRECT = 1 << 20;
 const FROM_PAGER = 2;
 export const FROM_APP = 1;
 /** It usually takes 10 ms, but a window manager that is reloading the keymap can be busy for seconds. */
-const ACTIVATION_TIMEOUT_MS = 5000;
+export const ACTIVATION_TIMEOUT_MS = 5000;
 const ASK_AGAIN_MS = 50;
 
 /** A startup id is whatever a launcher likes, so hotdesk's own are told by this. */

@@ -1,0 +1,35 @@
+// Who has asked the window manager to move the focus, which tells why it then moved.
+import type { FocusCause } from "../../screen.ts";
+import { ACTIVATION_TIMEOUT_MS } from "./window_manager.ts";
+
+/** How long after a request that may go unanswered, or after the pointer moved, a focus change is put down to it. */
+export const CAUSE_MS = 300;
+
+interface Request {
+  /** The window to focus; absent in a request to show a workspace. */
+  xid?: number;
+  cause: FocusCause;
+  at: number;
+}
+
+export class FocusRequests {
+  /** Oldest first, which is the order in which the window manager takes them. */
+  #open: Request[] = [];
+
+  add(request: Request): void {
+    this.#open = [...this.#open.filter(({ xid }) => xid !== request.xid), request];
+  }
+
+  /** Why this window, or none, has the focus. The requests that this answers or overtakes explain nothing after it. */
+  answer(xid: number | undefined, at: number): FocusCause | undefined {
+    const open = this.#open.filter((request) => at - request.at < lifetimeOf(request));
+    const own = open.findIndex((request) => request.xid === xid);
+    if (xid !== undefined) this.#open = open.slice(own + 1).filter((request) => request.xid !== undefined);
+    return (open[own] ?? open.find((request) => request.xid === undefined))?.cause;
+  }
+}
+
+/** A pager's request for a window is always obeyed, but Mutter 43 gets to it only between the frames that it draws. */
+function lifetimeOf({ xid, cause }: Request): number {
+  return xid !== undefined && cause === "pager" ? ACTIVATION_TIMEOUT_MS : CAUSE_MS;
+}
