@@ -64,7 +64,7 @@ export class RealInput {
   }
 
   pointAt(point: Point): Promise<void> {
-    return this.#glide(point, 1);
+    return this.#glide(point, { isDrag: false });
   }
 
   async click(gesture: Exclude<Gesture, "hover">): Promise<void> {
@@ -84,7 +84,7 @@ export class RealInput {
     await this.context.fence();
     try {
       await this.input.setButton(true);
-      await this.#glide(end, MIN_DRAG_FRAMES);
+      await this.#glide(end, { isDrag: true });
       // A busy browser begins the drag late, and its target has to see the pointer move over it after that.
       await poll(hasBegun, { timeoutMs: DRAG_START_MS, op: this.context });
       for (let frame = 0; frame < MIN_DRAG_FRAMES; frame++) {
@@ -105,16 +105,19 @@ export class RealInput {
     });
   }
 
-  async #glide(to: Point, minFrames: number): Promise<void> {
+  async #glide(to: Point, { isDrag }: { isDrag: boolean }): Promise<void> {
     const from = this.pointer;
     const byDistance = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / GLIDE_PIXELS_PER_FRAME);
-    const frames = Math.max(minFrames, this.fast ? 1 : Math.min(byDistance, MAX_GLIDE_FRAMES));
+    const frames = Math.max(isDrag ? MIN_DRAG_FRAMES : 1, this.fast ? 1 : Math.min(byDistance, MAX_GLIDE_FRAMES));
     for (let frame = 1; frame <= frames; frame++) {
       const eased = (1 - Math.cos(Math.PI * frame / frames)) / 2;
-      await this.#moveTo({
+      const point = {
         x: Math.round(from.x + (to.x - from.x) * eased),
         y: Math.round(from.y + (to.y - from.y) * eased),
-      });
+      };
+      // Where the focus follows the pointer, as in i3 4.22, a window on the way would take it, so those are skipped.
+      if (!isDrag && frame < frames && await this.input.coveringApp(this.window, point) !== undefined) continue;
+      await this.#moveTo(point);
       await delay(FRAME_MS);
     }
   }
