@@ -31,10 +31,13 @@ export interface Window extends AppWindow {
   title: string;
 }
 
+/** Its number, or its name where the numbers shift. */
+export type Workspace = number | string;
+
 /** Where the keyboard focus is. A workspace may have no window. */
 export interface Place {
   window?: AppWindow;
-  workspace?: number;
+  workspace?: Workspace;
 }
 
 /**
@@ -82,7 +85,7 @@ export interface KeyHold extends Disposable {
  */
 export interface Screen {
   front(): Promise<AppWindow | undefined>;
-  workspace(): Promise<number | undefined>;
+  workspace(): Promise<Workspace | undefined>;
   /** The ordinary windows, in any order, from one cheap query. */
   windowIds(): Promise<WindowId[]>;
   /** Front to back, dialogs and sheets included. */
@@ -91,12 +94,12 @@ export interface Screen {
   /** `onChange` is called whenever there may be something to take. */
   changes(onChange: () => void): Promise<Changes>;
 
-  /** Brings exactly this window to the front, on its own workspace. False when it is gone, or did not come. */
-  activate(window: AppWindow): Promise<boolean>;
+  /** Brings exactly this window to the front, on its workspace or `ifOnAll`. False if it is gone, or did not come. */
+  activate(window: AppWindow, ifOnAll?: Workspace): Promise<boolean>;
   /** Brings the app forward, with its topmost window. False when it did not come. */
   activateApp(pid: number): Promise<boolean>;
   minimise(windows: WindowId[]): Promise<void>;
-  showWorkspace?(workspace: number): Promise<void>;
+  showWorkspace?(workspace: Workspace): Promise<void>;
   /** `onHold` is called when a key has been stopped. */
   holdKeys?(onHold: () => void): Promise<KeyHold>;
   /** Closes the menu if it has taken the keyboard or the pointer from the front window, and says whether it had. */

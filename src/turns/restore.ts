@@ -14,9 +14,9 @@ export async function restore(context: DeskContext, screen: Screen, plan: Restor
   const { place: { window, workspace }, minimised } = plan;
   async function move(): Promise<boolean> {
     await screen.minimise(minimised);
-    // A window that is on every workspace would not take the person back to theirs.
+    if (window && await screen.activate(window, workspace)) return true;
     if (workspace !== undefined) await screen.showWorkspace?.(workspace);
-    return !window || await screen.activate(window);
+    return !window;
   }
   const isDone = await move().catch(dropped(context, "giving the focus back"));
   context.log(`gave the focus back to ${window?.id ?? `workspace ${workspace}`}: ${!!isDone}`);

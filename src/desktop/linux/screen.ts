@@ -39,8 +39,8 @@ function screenOn(session: XSession): Screen {
     minimised: async () => (await manager.minimisedWindows(display)).map(windowId),
     changes: async (onChange) => (await import("./x11/changes.ts")).watchDisplay(display, host, onChange),
 
-    activate: async (window) =>
-      sameWindow(await describe(xidOf(window)), window) && await manager.activate(display, xidOf(window)),
+    activate: async (window, ifOnAll) =>
+      sameWindow(await describe(xidOf(window)), window) && await manager.activate(display, xidOf(window), ifOnAll),
     async activateApp(pid): Promise<boolean> {
       const window = await topWindowOf(pid);
       return window !== undefined && await manager.activate(display, xidOf(window));

@@ -1,7 +1,8 @@
 import { poll } from "../../../base/waiting.ts";
 import type { Host } from "../../../host/host.ts";
-import { type AppWindow, processOf, type WindowId } from "../../screen.ts";
+import { type AppWindow, processOf, type WindowId, type Workspace } from "../../screen.ts";
 import { type Display, OP } from "./display.ts";
+import { i3Socket, makeI3Workspace } from "./i3.ts";
 
 const [WM_CLASS, WM_TRANSIENT_FOR] = [67, 68];
 const [QUERY_CLIENT_IDS, CLIENT_PID_MASK] = [4, 2];
@@ -32,8 +33,21 @@ export async function activeWindow(display: Display): Promise<number | undefined
   return (await display.numbers(display.root, "_NET_ACTIVE_WINDOW"))[0] || undefined;
 }
 
-export async function currentWorkspace(display: Display): Promise<number | undefined> {
+async function currentWorkspaceNumber(display: Display): Promise<number | undefined> {
   return (await display.numbers(display.root, "_NET_CURRENT_DESKTOP"))[0];
+}
+
+async function workspaceNames(display: Display): Promise<string[]> {
+  return (await display.text(display.root, "_NET_DESKTOP_NAMES")).split("\0");
+}
+
+export async function currentWorkspace(display: Display): Promise<Workspace | undefined> {
+  const [number, names, isI3] = await Promise.all([
+    currentWorkspaceNumber(display),
+    workspaceNames(display),
+    i3Socket(display),
+  ]);
+  return isI3 && number !== undefined ? names[number] || undefined : number;
 }
 
 /** Undefined for a window that is gone. The pid is 0 when the app does not tell. */
@@ -73,10 +87,11 @@ async function clientPidOf(display: Display, xid: number): Promise<number | unde
   return reply && reply.byteLength >= 48 ? reply.getUint32(44, true) : undefined;
 }
 
-export async function activate(display: Display, xid: number): Promise<boolean> {
+export async function activate(display: Display, xid: number, ifOnAll?: Workspace): Promise<boolean> {
   // Openbox, Mutter and Metacity ignore a request for a window on another workspace, and xfwm4 moves the window.
-  const [workspace] = await display.numbers(xid, "_NET_WM_DESKTOP");
-  if (workspace !== undefined && workspace !== EVERY_WORKSPACE) await showWorkspace(display, workspace);
+  const [own = EVERY_WORKSPACE] = await display.numbers(xid, "_NET_WM_DESKTOP");
+  const workspace = own === EVERY_WORKSPACE ? ifOnAll : own;
+  if (workspace !== undefined) await showWorkspace(display, workspace);
   let isActive: boolean | undefined;
   // Another window can take the focus again before this one is seen to have it, so the request is repeated.
   for (let asked = 0; !isActive && asked < ACTIVATION_TIMEOUT_MS / ASK_AGAIN_MS; asked++) {
@@ -99,15 +114,25 @@ async function isBehindModal(display: Display, xid: number): Promise<boolean> {
   return parent === xid && states.includes(modal);
 }
 
-export async function showWorkspace(display: Display, workspace: number): Promise<void> {
-  if (await currentWorkspace(display) === workspace) return;
-  await askWindowManager(display, display.root, "_NET_CURRENT_DESKTOP", [workspace]);
+export async function showWorkspace(display: Display, workspace: Workspace): Promise<void> {
+  const number = typeof workspace === "number" ? workspace : (await workspaceNames(display)).indexOf(workspace);
+  if (number < 0) return await makeI3Workspace(display, String(workspace));
+  if (await currentWorkspaceNumber(display) === number) return;
+  await askWindowManager(display, display.root, "_NET_CURRENT_DESKTOP", [number]);
+}
+
+export async function isMinimised(display: Display, xid: number): Promise<boolean> {
+  const [states, hidden] = await Promise.all([
+    display.numbers(xid, "_NET_WM_STATE"),
+    display.atom("_NET_WM_STATE_HIDDEN"),
+  ]);
+  return states.includes(hidden);
 }
 
 export async function minimisedWindows(display: Display): Promise<number[]> {
-  const [stack, hidden] = await Promise.all([stackedWindows(display), display.atom("_NET_WM_STATE_HIDDEN")]);
-  const states = await Promise.all(stack.map((xid) => display.numbers(xid, "_NET_WM_STATE")));
-  return stack.filter((_, at) => states[at].includes(hidden));
+  const stack = await stackedWindows(display);
+  const areMinimised = await Promise.all(stack.map((xid) => isMinimised(display, xid)));
+  return stack.filter((_, at) => areMinimised[at]);
 }
 
 export function minimise(display: Display, xid: number): Promise<void> {
