@@ -3,7 +3,7 @@ import type { Point, Rect } from "../../input.ts";
 import type { Window } from "../../screen.ts";
 import type { XSession } from "../session.ts";
 import { type Display, OP, pair } from "./display.ts";
-import { describeWindow, identify, stackedWindows, windowId, xidOf } from "./window_manager.ts";
+import { describeWindow, identify, isMinimised, stackedWindows, windowId, xidOf } from "./window_manager.ts";
 
 const WM_NAME = 39;
 const VIEWABLE = 2;
@@ -63,11 +63,17 @@ async function windowsAt(display: Display, parent: number, point: Point): Promis
   return child ? [child, ...await windowsAt(display, child, point)] : [];
 }
 
-/** False for a window that is minimised or on another workspace. */
+/**
+ * False for a window that is minimised, or unmapped as on another workspace. Mutter 43 unmaps neither kind, and there
+ * Chromium goes on working on another workspace, but not while minimised.
+ */
 export async function isViewable(display: Display, xid: number): Promise<boolean> {
-  const attributes = await display.ask(OP.getWindowAttributes, 0, xid);
+  const [attributes, minimised] = await Promise.all([
+    display.ask(OP.getWindowAttributes, 0, xid),
+    isMinimised(display, xid),
+  ]);
   if (!attributes) throw closed(xid);
-  return attributes.getUint8(26) === VIEWABLE;
+  return attributes.getUint8(26) === VIEWABLE && !minimised;
 }
 
 export function closed(xid: number): HotdeskError {
