@@ -14,13 +14,9 @@ Deno.test("the keeper stays for a lease, and goes with the last", ON_DESKTOP, as
   const pid = await until("the keeper", () => scene.keeper());
   const log = () => Deno.readTextFileSync(`${desk.home}/keeper.log`);
 
-  /** As a window's app does when it wants the focus. */
   async function raiseItself(window) {
-    using display = desktop.openDisplay();
-    const message = [33 | 32 << 8, Number(window.id.slice(1)), await display.atom("_NET_ACTIVE_WINDOW"), 1];
     const losses = person.focusEvents.length;
-    display.sendEvent(display.root, 3 << 19, message);
-    await display.sync();
+    await desktop.askForFocus(window.id);
     await until("the focus to go and come back", () => person.focusEvents.length >= losses + 2);
     assert.equal(await desktop.front(), person.id);
   }

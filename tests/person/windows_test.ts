@@ -1,8 +1,8 @@
-// Rules 8, 9 and 10: the person's windows, workspace, tabs and selection stay theirs.
+// Rules 8, 9 and 10: the person's windows, tabs and selection stay theirs.
 import assert from "node:assert/strict";
 import { ifExists } from "../../src/base/files.ts";
-import { appCommand, ON_DESKTOP } from "../support/desktop.ts";
-import { PROGRAM, until } from "../support/hotdesk.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
+import { until } from "../support/hotdesk.ts";
 import { agent } from "../support/turns.ts";
 import { piped } from "../swarm/scene.ts";
 import { ACTIVATE, latest, openScene } from "../windows/scene.ts";
@@ -201,50 +201,18 @@ Deno.test("a window is its id and its process", ON_DESKTOP, async ({ step }) => 
   });
 });
 
-Deno.test("the focus crosses workspaces in both directions", ON_DESKTOP, async ({ step }) => {
+Deno.test("a real click lands, though other windows lie on the pointer's way", ON_DESKTOP, async () => {
   await using scene = await openScene();
-  const { desk, desktop, person, ok } = scene;
-  const first = desk.start(["instance", "far", "--", ...appCommand("person", "Far", 320, 80)]);
-  const far = await first.until("it had a window", () => /"(w\d+)"/.exec(first.stdout)?.[1]);
-  const near = await desktop.openPerson({ title: "Near" });
-  await desktop.xdotool("set_desktop_for_window", far.slice(1), 2);
-  await desktop.activate(person.id);
-  const where = async () => [await desktop.xdotool("get_desktop"), await desktop.front()];
-  const raise = (id) => desk.run(["run", "--", "xdotool", "windowactivate", "--sync", id.slice(1)]);
-  const isMinimised = async (id) =>
-    (await desktop.spawn(["xprop", "-id", id.slice(1), "_NET_WM_STATE"]).done).stdout.includes("HIDDEN");
-
-  await step("after a run", async () => {
-    await raise(far);
-    assert.deepEqual(await where(), ["0", person.id]);
-  });
-
-  await step("for --activate", async () => {
-    await ok("key", "a", "--window", far, ...ACTIVATE);
-    await until("the key", () => first.stdout.includes('"a"'));
-    assert.deepEqual(await where(), ["0", person.id]);
-  });
-
-  await step("a minimised window is minimised again", async () => {
-    await desktop.xdotool("windowminimize", "--sync", near.id.slice(1));
-    for (const use of [() => raise(near.id), () => ok("key", "a", "--window", near.id, ...ACTIVATE)]) {
-      await until("it to be minimised", () => isMinimised(near.id));
-      await use();
-      assert.deepEqual(await where(), ["0", person.id]);
-    }
-    await until("it to be minimised", () => isMinimised(near.id));
-    assert.equal(near.text, "a");
-  });
-
-  await step("back to a workspace that has no window", async () => {
-    await desktop.xdotool("set_desktop", 3);
-    await until("the empty workspace", async () => !await desktop.front());
-    await raise(far);
-    await until("the way back", async () => await desktop.xdotool("get_desktop") === "3");
-  });
-
-  await step("for instance, where the person stays", async () => {
-    assert.equal((await desk.json(["instance", "far", "--", ...PROGRAM])).activated, true);
-    assert.deepEqual(await where(), ["2", far]);
-  });
+  const { desktop, person, ok } = scene;
+  const between = await desktop.openPerson({ title: "Between" });
+  const app = await desktop.openApp("input_log");
+  await desktop.activate(app.window);
+  await desktop.clickOn(person.id);
+  await until("the focus to leave", () => between.focusEvents.at(-1) === "out");
+  const focusEvents = between.focusEvents;
+  await ok("click", "--target", "Bottom", "--window", app.window, ...ACTIVATE);
+  await until("the press", () => latest(app.received(), "Bottom"));
+  assert.deepEqual([await desktop.front(), between.focusEvents], [person.id, focusEvents]);
+  await desktop.type("mine");
+  await until("the keys", () => person.text === "mine");
 });

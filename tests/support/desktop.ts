@@ -1,12 +1,17 @@
 import { shellQuote } from "../../src/base/text.ts";
 import { findProgram } from "../../src/base/find_program.ts";
+import { centreOf } from "../../src/desktop/input.ts";
 import { Display } from "../../src/desktop/linux/x11/display.ts";
+import { clientMessage, xidOf } from "../../src/desktop/linux/x11/window_manager.ts";
+import { areaOf, coveringApp } from "../../src/desktop/linux/x11/windows.ts";
 import { openSandbox } from "../../src/sandbox/sandbox.ts";
 import { openDesk } from "../../src/turns/desk.ts";
 import { QUICK, ROOT, testDesk, until } from "./hotdesk.ts";
+import { withWindowManager } from "./window_manager.ts";
 
 /** The system's own Python, which is the one that has GTK. */
 const PYTHON = "/usr/bin/python3";
+const [FROM_APP, FROM_PAGER] = [1, 2];
 
 /** The options of a test that needs a desktop. */
 export const ON_DESKTOP = { ignore: Deno.build.os !== "linux" || QUICK };
@@ -39,11 +44,18 @@ function keepFirefoxOnLoopback(folder) {
  */
 export async function testDesktop() {
   if (QUICK) throw new Error("a test that needs a desktop takes the options ON_DESKTOP");
-  const sandbox = await openSandbox(Deno.env);
+  const sandbox = await openSandbox(withWindowManager());
   keepFirefoxOnLoopback(sandbox.folder);
   const env = { ...sandbox.env, PATH: loopbackOnlyPath(sandbox.folder), LANG: "C.UTF-8" };
   const programs = testDesk({ env });
   const variables = new Map(Object.entries(programs.env));
+
+  async function askWindowManager(id, request, from) {
+    using display = desktop.openDisplay();
+    display.sendEvent(display.root, 3 << 19, clientMessage(xidOf({ id }), await display.atom(request), [from]));
+    await display.sync();
+  }
+
   const desktop = {
     env,
 
@@ -78,16 +90,17 @@ export async function testDesktop() {
       await until(`${id} to come to the front`, async () => await desktop.front() === id);
     },
 
+    /** As a window's app does when it wants the focus. */
+    askForFocus: (id) => askWindowManager(id, "_NET_ACTIVE_WINDOW", FROM_APP),
+
     /** Switches to a window as a person does, with a real click. It is put on top first, which moves no focus. */
     async clickOn(id) {
-      await desktop.xdotool("windowraise", id.slice(1));
-      await until(
-        `${id} to be on top`,
-        async () =>
-          (await desktop.spawn(["xprop", "-root", "_NET_CLIENT_LIST_STACKING"]).done).stdout.trim()
-            .endsWith(`0x${Number(id.slice(1)).toString(16)}`),
-      );
-      await desktop.xdotool("mousemove", "--window", id.slice(1), 200, 2, "click", 1);
+      // Mutter 43 refuses an app's own request, which is what `xdotool windowraise` makes.
+      await askWindowManager(id, "_NET_RESTACK_WINDOW", FROM_PAGER);
+      using display = desktop.openDisplay();
+      const point = centreOf(await areaOf(display, xidOf({ id })));
+      await until(`${id} to be on top`, async () => await coveringApp(display, { id }, point) === undefined);
+      await desktop.xdotool("mousemove", Math.round(point.x), Math.round(point.y), "click", 1);
       await until(`${id} to come to the front`, async () => await desktop.front() === id);
     },
 
