@@ -41,6 +41,7 @@ async function workspaceNames(display: Display): Promise<string[]> {
   return (await display.text(display.root, "_NET_DESKTOP_NAMES")).split("\0");
 }
 
+/** i3 renumbers its workspaces as they come and go, so there it is the name. */
 export async function currentWorkspace(display: Display): Promise<Workspace | undefined> {
   const [number, names, isI3] = await Promise.all([
     currentWorkspaceNumber(display),
@@ -121,12 +122,14 @@ export async function showWorkspace(display: Display, workspace: Workspace): Pro
   await askWindowManager(display, display.root, "_NET_CURRENT_DESKTOP", [number]);
 }
 
+/** i3 minimises nothing: there a hidden window is only behind another's tab. */
 export async function isMinimised(display: Display, xid: number): Promise<boolean> {
-  const [states, hidden] = await Promise.all([
+  const [states, hidden, isI3] = await Promise.all([
     display.numbers(xid, "_NET_WM_STATE"),
     display.atom("_NET_WM_STATE_HIDDEN"),
+    i3Socket(display),
   ]);
-  return states.includes(hidden);
+  return states.includes(hidden) && !isI3;
 }
 
 export async function minimisedWindows(display: Display): Promise<number[]> {
