@@ -6,6 +6,7 @@ import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
 import { agent } from "../support/turns.ts";
 import { startTyping } from "../support/typist.ts";
+import { WINDOW_MANAGER } from "../support/window_manager.ts";
 import { assertDone, piped } from "../swarm/scene.ts";
 import { latest } from "../windows/scene.ts";
 import { personScene } from "./scene.ts";
@@ -123,6 +124,21 @@ Deno.test("a person who types loses no key to Chromium's windows", ON_DESKTOP, a
       for (const id of [first, second]) await ok("window", "close", "--window", id);
     }, { read, home: window });
   });
+});
+
+/** Only i3 puts windows in tabs. */
+const WITH_TABS = { ignore: ON_DESKTOP.ignore || WINDOW_MANAGER !== "i3" };
+
+Deno.test("a window behind the person's tab is worked there, and they lose no key", WITH_TABS, async () => {
+  await using scene = await personScene(PAGES);
+  const { desktop, site, ok } = scene;
+  await desktop.sh("i3-msg layout tabbed");
+  const lost = await scene.keysLostDuring(async () => {
+    const window = await scene.open("/plain", "Plain page");
+    assert.equal((await ok("type", "--target", "Name", "0", "--window", window)).effect, "confirmed");
+    await until("the text", () => latest(site.received("/plain"), "Name") === "0");
+  });
+  assert.equal(lost, 0);
 });
 
 Deno.test("Chromium survives commands that come and go while the person types in it", ON_DESKTOP, async () => {

@@ -8,6 +8,7 @@ import { Accessible } from "./atspi/accessible.ts";
 import { isGtk4 } from "./atspi/toolkits.ts";
 import { familyOf, notAccessible, STAY_AWAKE } from "./browsers.ts";
 import { driverFolder, exclusively, type Session } from "./session.ts";
+import { unmarkHiddenTab } from "./x11/i3.ts";
 import { pretendFocus, pretendUncovered } from "./x11/synthetic.ts";
 import { activeWindow, identify, xidOf } from "./x11/window_manager.ts";
 import { areaOf, closed, listWindows, titleOf } from "./x11/windows.ts";
@@ -85,6 +86,7 @@ const awakeUntil = new Map<string, number>();
 
 /** A Chromium that the person started stops updating a covered window's tree, and gives no sign of that or of its waking. */
 async function wakeChromium({ display, host, op }: Session, window: Window): Promise<void> {
+  await unmarkHiddenTab(display, xidOf(window));
   const key = `${window.id} ${window.pid} ${window.process.started}`;
   if (host.now() < (awakeUntil.get(key) ?? -Infinity)) return;
   if (host.commandLine(window.pid).join(" ").includes(STAY_AWAKE)) return void awakeUntil.set(key, Infinity);
