@@ -82,7 +82,7 @@ export async function launchIdOf(display: Display, xid: number): Promise<string 
 }
 
 /** The server knows who is connected, even if the app tells no pid, or one from a pid namespace of its own. */
-async function clientPidOf(display: Display, xid: number): Promise<number | undefined> {
+export async function clientPidOf(display: Display, xid: number): Promise<number | undefined> {
   const opcode = await display.extension("X-Resource");
   const reply = opcode === undefined ? undefined : await display.ask(opcode, QUERY_CLIENT_IDS, 1, xid, CLIENT_PID_MASK);
   return reply && reply.byteLength >= 48 ? reply.getUint32(44, true) : undefined;
