@@ -38,7 +38,18 @@ export type Workspace = number | string;
 export interface Place {
   window?: AppWindow;
   workspace?: Workspace;
+  /** Some windows cannot be seen, as under Wayland. With no `window`, the person may well be in one of those. */
+  isPartial?: boolean;
 }
+
+/** Something that hotdesk cannot see or do on this desktop. */
+export interface Limit {
+  name: "windows" | "focus" | "person" | "lock";
+  detail: string;
+  fix: string;
+}
+
+export const SANDBOX_HINT = "For a private desktop where everything works, run: hotdesk sandbox -- COMMAND";
 
 /**
  * What moved the focus, where the platform tells: the window's own `app` asked; a `pager` did, such as a task bar or
@@ -115,11 +126,15 @@ export interface Screen {
   input(): Promise<Input>;
   /** Milliseconds since the last keyboard or pointer input, real or posted. */
   idleMs(): Promise<number | undefined>;
+  /** Where the platform tells only of input as it happens: `idleMs` knows of none before this time. */
+  listeningSince?(): Promise<number | undefined>;
   isLocked(): Promise<boolean>;
   /** Whether some process has the microphone and keeps the display awake. */
   isOnCall(): Promise<boolean>;
   /** The macOS bundle id, or on Linux the class of the process's windows. */
   bundleId(pid: number): Promise<string | undefined>;
+  /** Only a screen that shows a part of the desktop has it. */
+  limits?(): Promise<Limit[]>;
 }
 
 /** A connection to a platform. Every call is made under an operation, which can cancel it and fences it. */

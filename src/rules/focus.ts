@@ -12,6 +12,8 @@ export interface FocusSnapshot {
   windows: WindowId[];
   /** When the latest input was, whoever's it was. */
   inputAt?: number;
+  /** Input before this time is not known, where the platform tells only of input as it happens. */
+  listeningSince?: number;
   /** Read only for a call that may use the cursor or keyboard. */
   minimised?: WindowId[];
   canHoldKeys: boolean;
@@ -64,6 +66,11 @@ function moveFocus(world: World, change: SeenChange & { is: "focused" }): void {
   const { focus } = world;
   const { place, at } = change;
   if (samePlace(place, focus.front)) return;
+  // The person's shortcuts are not seen there, nor the window that they came from or went to, so every switch stands.
+  if (place.isPartial) {
+    Object.assign(focus, { front: { ...place }, seenAt: world.now });
+    return settleWithPerson(world, place);
+  }
   const verdict = attribute(world, change);
   // A window manager passes through "no window" on its way from one to the next, so that counts only when the person
   // has put their window away.

@@ -57,8 +57,8 @@ export function appointKeeper(world: World, process: ProcessId, duties: Duties):
 }
 
 /** From now on the keeper reports every change, so nobody else needs to work them out from snapshots. */
-export function beginWatching(world: World, process: ProcessId): void {
-  if (isKeeper(world, process)) world.focus.keeper!.isWatching = true;
+export function beginWatching(world: World, process: ProcessId, listeningSince?: number): void {
+  if (isKeeper(world, process)) Object.assign(world.focus.keeper!, { isWatching: true, listeningSince });
 }
 
 /** What the keeper knew of the screen goes with it, since nothing will keep that up to date. */

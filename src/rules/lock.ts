@@ -154,7 +154,7 @@ export interface Focus {
     interruptedAt?: number;
     switchedAt?: number;
   };
-  keeper?: { process: ProcessId; seesScreen: boolean; display?: string; isWatching?: boolean };
+  keeper?: { process: ProcessId; seesScreen: boolean; display?: string; isWatching?: boolean; listeningSince?: number };
 }
 
 /** One ask for a turn. It is repeated, with the same id, until it is answered. */

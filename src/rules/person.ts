@@ -9,6 +9,8 @@ const LISTEN_MS = 350;
 const TYPED_THROUGH_MS = 1000;
 /** Steady typing is recorded only this often, so that it costs no write for each key. */
 const RECORD_EVERY_MS = 500;
+/** Listening may outlast a caller's `wait`, and a hook has to answer within half a minute of that. */
+const LONGEST_LISTEN_MS = 10_000;
 
 /** Takes in a key or a click. */
 export function noteInput(world: World, input: InputChange): void {
@@ -56,7 +58,7 @@ export function wasInterrupted({ focus: { person } }: World, { inputCalls }: Loc
 export function holdBack(
   world: World,
   { policy, opensWindows }: Request,
-  { inputAt, canHoldKeys }: { inputAt?: number; canHoldKeys: boolean },
+  { inputAt, listeningSince, canHoldKeys }: { inputAt?: number; listeningSince?: number; canHoldKeys: boolean },
 ): HoldBack | undefined {
   const { now, timing } = world;
   // A new window takes the focus. Where the person's keys cannot be held meanwhile, it waits for them to pause.
@@ -64,12 +66,19 @@ export function holdBack(
   if (!needsQuiet) return undefined;
   const quietAt = personInputAt(world, inputAt) + timing.humanQuiet;
   if (quietAt > now) return { for: "person", ms: quietAt - now };
-  if (!policy.input || inputAt === undefined) return undefined;
+  // Where past input is not known, the quiet has to be heard, by this process or by the keeper.
+  if (listeningSince !== undefined) {
+    const keepers = world.isWatched() ? world.focus.keeper!.listeningSince : undefined;
+    const heardAt = Math.min(listeningSince, keepers ?? Infinity) + Math.min(timing.humanQuiet, LONGEST_LISTEN_MS);
+    if (heardAt > now) return { for: "listening", ms: heardAt - now };
+  }
+  const mayBeInputAt = Math.max(inputAt ?? -Infinity, listeningSince ?? -Infinity);
+  if (!policy.input) return undefined;
 
   // The input during another tool's call may have been the person's. If so, there will be more.
   const listenUntil = Math.max(
     ...world.screenLocks().map(({ inputCalls: { from, until, isUntraced } = { from: 0 } }) =>
-      isUntraced && until !== undefined && inputAt >= from
+      isUntraced && until !== undefined && mayBeInputAt >= from
         ? until + INPUT_LAG_MS + Math.min(LISTEN_MS, timing.humanQuiet)
         : 0
     ),

@@ -74,7 +74,7 @@ class Keeper {
       if (!snapshot || !isKeeper(world, this.#self)) return;
       observe(world, snapshot);
       this.hold?.guard(windowsToGuard(world), world.focus.windows);
-      beginWatching(world, this.#self);
+      beginWatching(world, this.#self, snapshot.listeningSince);
     });
   }
 

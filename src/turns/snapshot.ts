@@ -29,13 +29,15 @@ export async function takeSnapshot(context: DeskContext, withMinimised = false):
 
 export async function readScreen(host: Host, screen: Screen): Promise<FocusSnapshot> {
   const at = host.now();
-  const [inputAt, window, workspace, windows] = await Promise.all([
+  const [inputAt, window, workspace, windows, listeningSince] = await Promise.all([
     latestInputAt(host, screen),
     screen.front(),
     screen.workspace(),
     screen.windowIds(),
+    screen.listeningSince?.(),
   ]);
-  return { at, place: { window, workspace }, windows, inputAt, canHoldKeys: !!screen.holdKeys };
+  const place = { window, workspace, ...screen.limits && { isPartial: true } };
+  return { at, place, windows, inputAt, listeningSince, canHoldKeys: !!screen.holdKeys };
 }
 
 /** Counted from before the question, so that a slow answer cannot make a tool's last key seem to follow its call. */
