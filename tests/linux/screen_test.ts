@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { startOperation } from "../../src/base/operation.ts";
 import { openLinuxContent } from "../../src/desktop/linux/content.ts";
-import { isRecording, openLinuxScreen } from "../../src/desktop/linux/screen.ts";
+import { isRecording } from "../../src/desktop/linux/recording.ts";
+import { openLinuxScreen } from "../../src/desktop/linux/screen.ts";
 import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 
@@ -64,12 +65,12 @@ Deno.test("the Linux screen", ON_DESKTOP, async (t) => {
       undefined,
       false,
     ]);
-    assert.equal(openLinuxScreen(desk), undefined);
+    assert.equal(await openLinuxScreen(desk), undefined);
   });
 });
 
 Deno.test("with no display there is no screen, and the desktop points to the sandbox", ON_DESKTOP, async () => {
-  assert.equal(openLinuxScreen({ env: new Map() }), undefined);
+  assert.equal(await openLinuxScreen({ env: new Map() }), undefined);
   await assert.rejects(openLinuxContent({ env: new Map() }), { code: "no_gui_session", hint: /hotdesk sandbox/ });
 });
 

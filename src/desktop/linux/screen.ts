@@ -1,5 +1,6 @@
-import { ifExists, listFolder } from "../../base/files.ts";
+import { ifExists } from "../../base/files.ts";
 import { type AppWindow, type Driver, type DriverContext, sameWindow, type Screen } from "../screen.ts";
+import { isRecording } from "./recording.ts";
 import type { XSession } from "./session.ts";
 import { Display } from "./x11/display.ts";
 import { screenSaver } from "./x11/screen_saver.ts";
@@ -7,12 +8,28 @@ import * as manager from "./x11/window_manager.ts";
 
 const DAY_MS = 86_400_000;
 
-export function openLinuxScreen(context: DriverContext): Driver<Screen> | undefined {
+export async function openLinuxScreen(context: DriverContext): Promise<Driver<Screen> | undefined> {
   const display = Display.open(context.env);
-  return display && {
+  const x11: Driver<Screen> | undefined = display && {
     during: (op) => screenOn({ ...context, display, op }),
     [Symbol.dispose]: () => display[Symbol.dispose](),
   };
+  const isAnnounced = !!context.env.get("WAYLAND_DISPLAY");
+  const isWayland = (display && await isXwayland(display, context).catch(() => undefined)) ?? isAnnounced;
+  return isWayland ? (await import("./wayland/screen.ts")).openWaylandScreen(context, x11) : x11;
+}
+
+/**
+ * The server is asked because the environment misleads: `xvfb-run` leaves WAYLAND_DISPLAY set, and an MCP client may
+ * drop it. Xwayland has had an extension of its name only since 23.1. Undefined when the server's process is not seen.
+ */
+async function isXwayland(display: Display, { host }: DriverContext): Promise<boolean | undefined> {
+  const [extension, pid] = await Promise.all([
+    display.extension("XWAYLAND"),
+    manager.clientPidOf(display, display.root),
+  ]);
+  const server = pid ? host.process(pid) : undefined;
+  return extension !== undefined || server && server.name === "Xwayland";
 }
 
 /** What a hook has no use for is loaded when it is asked for. */
@@ -65,18 +82,4 @@ function screenOn(session: XSession): Screen {
     isOnCall: () => Promise.resolve(isRecording("/proc/asound")),
     bundleId: async (pid) => (await topWindowOf(pid))?.app,
   };
-}
-
-/** Whether a sound card is capturing, by ALSA's status files. A Bluetooth headset is not a sound card. */
-export function isRecording(alsaFolder: string): boolean {
-  const within = (folder: string, name: RegExp): string[] =>
-    listFolder(folder).filter((entry) => name.test(entry)).map((entry) => `${folder}/${entry}`);
-  try {
-    return within(alsaFolder, /^card\d+$/)
-      .flatMap((card) => within(card, /^pcm\d+c$/))
-      .flatMap((device) => within(device, /^sub\d+$/))
-      .some((stream) => Deno.readTextFileSync(`${stream}/status`).includes("RUNNING"));
-  } catch {
-    return false; // Containers hide the folder, and cards are unplugged.
-  }
 }
