@@ -2,6 +2,7 @@ import { formatDuration } from "../base/duration.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { FOREGROUND } from "../config/config.ts";
+import { SANDBOX_HINT } from "../desktop/screen.ts";
 import type { Lock, Turn } from "../rules/lock.ts";
 import type { Answer } from "../rules/turns.ts";
 import { shortOwner } from "../presence/caller.ts";
@@ -46,6 +47,12 @@ export function refusal(
       });
     }
   }
+}
+
+export function focusWouldBeLost(): HotdeskError {
+  return new HotdeskError("unsupported", "that takes the focus, which cannot be given back under Wayland", {
+    hint: `Work in a window that \`hotdesk windows\` lists. ${SANDBOX_HINT}`,
+  });
 }
 
 function ordinal(place: number): string {

@@ -13,7 +13,7 @@ import { type Decision, peekLock, updateLock } from "../store/store.ts";
 import { onWake } from "../store/wake.ts";
 import type { TurnContext } from "./context.ts";
 import { guard, refuseIfPaused } from "./guard.ts";
-import { refusal } from "./refusals.ts";
+import { focusWouldBeLost, refusal } from "./refusals.ts";
 import { takeSnapshot } from "./snapshot.ts";
 import { ensureKeeper, keeperIsReady, refuseOtherDisplay } from "./start_keeper.ts";
 
@@ -115,6 +115,7 @@ async function attempt(
   const { resource, policy } = options;
   await guard(context, resource, policy);
   const snapshot = policy.input || policy.restore !== "never" ? await takeSnapshot(context, policy.input) : undefined;
+  if (snapshot?.place.isPartial && options.opensWindows && policy.restore !== "never") throw focusWouldBeLost();
   // A look that took long twice running means a slow desktop, rather than that this process was stopped during it.
   const lookedAt = wasStale ? desk.host.now() : snapshot?.at ?? 0;
 
