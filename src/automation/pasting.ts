@@ -48,6 +48,8 @@ export async function paste(
   if (!field) {
     return await begin("").then(() => content.send(window, { do: "type", locator, text, append: true })).catch(orKeys);
   }
+  // A drop takes the focus, which cannot be given back to a window that is not seen.
+  if ((await context.desk.screen(context))?.limits) return await begin("").then(byKeys);
   const size = (text = ""): number => text.trimEnd().length;
   const sent = await withDrop(means, found, waitMs, async (drop) => {
     await begin("");
