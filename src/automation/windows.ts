@@ -6,6 +6,7 @@ import type { Screen, Window } from "../desktop/screen.ts";
 import type { DeskContext, TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
 import { type Lease, leaseOf } from "../turns/leases.ts";
+import { limitsOf } from "../turns/limits.ts";
 import { Refs } from "./refs.ts";
 
 /** `window` is an id, or with `app` an index. `app` alone means that app's only window. */
@@ -24,7 +25,10 @@ const LIST_HINT = "Run `hotdesk windows` to see what is open";
 
 /** Throws `no_gui_session` with no desktop, in the words of the driver, which knows what is missing. */
 export async function screenOf(context: DeskContext): Promise<Screen> {
-  await context.desk.content(context);
+  await context.desk.content(context).catch(async (error) => {
+    const limit = error.code === "no_gui_session" && (await limitsOf(context)).find(({ name }) => name === "windows");
+    throw limit ? new HotdeskError(error.code, `${limit.detail}: ${error.message}`, { hint: error.hint }) : error;
+  });
   const screen = await context.desk.screen(context);
   if (screen) return screen;
   throw new HotdeskError("no_gui_session", "this process had no desktop when it started", { hint: "Start it again" });

@@ -10,6 +10,7 @@ import { invokedCommands } from "../host/invoked_command.ts";
 import { findClients, NO_CLIENTS } from "../setup/find_clients.ts";
 import type { DeskContext } from "../turns/context.ts";
 import type { Desk } from "../turns/desk.ts";
+import { limitsOf } from "../turns/limits.ts";
 import { checkClient } from "./client_check.ts";
 import { checkServers } from "./server_check.ts";
 
@@ -26,6 +27,7 @@ export async function runChecks(context: DeskContext): Promise<Check[]> {
     checkStateFolder(desk.home),
     configCheck,
     ...await checkDesktop(context),
+    ...(await limitsOf(context)).map((limit): Check => ({ ...limit, status: "warn" })),
     ...clients.length ? clients : [NO_CLIENT],
   ];
 }

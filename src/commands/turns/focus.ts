@@ -3,6 +3,7 @@ import { HotdeskError } from "../../base/errors.ts";
 import { about } from "../../base/schema.ts";
 import { oneLine } from "../../base/text.ts";
 import { restoreFocus, saveFocus } from "../../turns/bookmark.ts";
+import { limitLines } from "../../turns/limits.ts";
 import { defineCommand } from "../command.ts";
 
 export const focus = defineCommand({
@@ -26,10 +27,12 @@ export const focus = defineCommand({
       restore: () => restoreFocus(context, screen),
     };
     const window = await actions[action]();
-    return { action, window: window?.id ?? null, app: window?.app, pid: window?.pid };
+    const limits = window ? undefined : (await screen.limits?.())?.filter(({ name }) => name === "windows");
+    return { action, window: window?.id ?? null, app: window?.app, pid: window?.pid, limits };
   },
-  render({ action, window, app, pid }) {
+  render({ action, window, app, pid, limits }) {
     const done = { show: "", save: "saved ", restore: "restored " }[action];
-    return window ? oneLine(`${done}${window} ${app} (pid ${pid})`) : `no window to ${action}`;
+    if (window) return oneLine(`${done}${window} ${app} (pid ${pid})`);
+    return [`no window to ${action}`, ...limitLines(limits)].join("\n");
   },
 });

@@ -2,9 +2,11 @@ import * as z from "zod/mini";
 import { about } from "../../base/schema.ts";
 import { oneLine } from "../../base/text.ts";
 import { delay } from "../../base/waiting.ts";
+import type { Limit } from "../../desktop/screen.ts";
 import { isGone } from "../../rules/queue.ts";
 import { peekLock, sweepLocks } from "../../store/store.ts";
 import type { Desk } from "../../turns/desk.ts";
+import { limitLines, limitsOf } from "../../turns/limits.ts";
 import { currentPause } from "../../turns/pause.ts";
 import { describeTurn } from "../../turns/refusals.ts";
 import { defineCommand } from "../command.ts";
@@ -23,6 +25,8 @@ interface LockStatus {
 interface Status {
   paused: boolean;
   locks: LockStatus[];
+  /** Only under Wayland. */
+  limits?: Limit[];
 }
 
 const REFRESH_MS = 200;
@@ -36,9 +40,12 @@ export const status = defineCommand({
   terminalOnly: ["watch"],
   toleratesBadConfig: true,
   ownsStdout: ({ watch }) => !!watch,
-  async run({ watch }, { desk, terminal, signal }): Promise<Status> {
+  async run({ watch }, context): Promise<Status> {
+    const { desk, terminal, signal } = context;
+    // Elsewhere the display is left alone, so that this works while it hangs.
+    const limits = desk.env.get("WAYLAND_DISPLAY") ? await limitsOf(context) : [];
     for (let shown = "";; await delay(REFRESH_MS, signal).catch(() => {})) {
-      const current = await readStatus(desk);
+      const current = { ...await readStatus(desk), ...limits.length > 0 && { limits } };
       if (!watch || !terminal || signal.aborted) return current;
       // A pipe gets each change once; the mere passing of time is no change.
       const facts = JSON.stringify(current, (key, value) => key.endsWith("Ms") ? undefined : value);
@@ -69,10 +76,11 @@ async function readStatus(desk: Desk): Promise<Status> {
   return { paused: !!currentPause(desk), locks: locks.filter(({ owner, waiters }) => owner || waiters.length > 0) };
 }
 
-function renderStatus({ paused, locks }: Status): string {
+function renderStatus({ paused, locks, limits }: Status): string {
   const lines = locks.flatMap(({ resource, owner, reason, ageMs, waiters }) => [
     `${oneLine(resource, 80)}: ${owner ? describeTurn({ owner, reason }, ageMs) : "waiting for the person to pause"}`,
     ...waiters.map((waiter, at) => `  ${at + 1}. ${describeTurn(waiter, waiter.waitedMs)}`),
   ]);
-  return [...paused ? ["paused"] : [], ...lines].join("\n") || "nothing is held";
+  const held = [...paused ? ["paused"] : [], ...lines].join("\n") || "nothing is held";
+  return [held, ...limitLines(limits)].join("\n");
 }

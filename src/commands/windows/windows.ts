@@ -4,6 +4,7 @@ import { about, name } from "../../base/schema.ts";
 import { oneLine, quote } from "../../base/text.ts";
 import type { Tab } from "../../desktop/content.ts";
 import { shortOwner } from "../../presence/caller.ts";
+import { limitLines, limitsOf } from "../../turns/limits.ts";
 import { defineCommand } from "../command.ts";
 
 export const windows = defineCommand({
@@ -12,8 +13,12 @@ export const windows = defineCommand({
   input: z.strictObject({ app: about("Only this app's windows", z.optional(name)) }),
   reach: "reads",
   offeredTo: ["mcp"],
-  run: async ({ app }, context) => ({ windows: await listWindows(context, app) }),
-  render: ({ windows }) => windows.flatMap(windowLines).join("\n") || "no windows",
+  async run({ app }, context) {
+    const [windows, limits] = [await listWindows(context, app), await limitsOf(context)];
+    return { windows, ...limits.length > 0 && { limits } };
+  },
+  render: ({ windows, limits }) =>
+    [windows.flatMap(windowLines).join("\n") || "no windows", ...limitLines(limits)].join("\n"),
 });
 
 function windowLines(window: ListedWindow): string[] {

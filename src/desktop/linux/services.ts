@@ -36,9 +36,6 @@ export async function diagnose(session: Session): Promise<Check[]> {
       return await display.text(window, "_NET_WM_NAME") || "running";
     }),
     check("display", "warn", async () => {
-      if (env.get("WAYLAND_DISPLAY")) {
-        throw problem("on Wayland, only apps that use Xwayland are seen", "Log in to X11, or use `hotdesk sandbox`");
-      }
       for (const name of ["XTEST", "Composite", "MIT-SCREEN-SAVER", "XInputExtension"]) {
         if (!await display.extension(name)) throw problem(`the X server lacks ${name}`, "Enable that extension");
       }
