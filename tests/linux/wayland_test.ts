@@ -1,6 +1,7 @@
 // Wayland with stand-ins for the compositor and the desktop's services. Real ones are in tests/real_apps.
 import assert from "node:assert/strict";
 import { ifExists } from "../../src/base/files.ts";
+import { holdBack } from "../../src/rules/person.ts";
 import { readQuickly } from "../../src/store/state_file.ts";
 import { serve, startBus } from "../support/dbus.ts";
 import { ON_DESKTOP, testDesktop } from "../support/desktop.ts";
@@ -117,6 +118,18 @@ Deno.test("a person who types through one run is heard before the next", ON_LINU
   await until("more keys", () => person.lastAt > typingFrom + 3 * QUIET_MS);
   person.stop();
   assert.ok(Number((await second.done).stdout) > person.lastAt);
+});
+
+Deno.test("a hook that was not there to hear another tool's call listens in the gap after it", () => {
+  const world = {
+    now: 10_100,
+    timing: { humanQuiet: 2000 },
+    focus: { person: {}, keeper: { listeningSince: 0 } },
+    isWatched: () => true,
+    screenLocks: () => [{ inputCalls: { from: 9000, until: 10_000, isUntraced: true } }],
+  };
+  const heldSince = (listeningSince) => holdBack(world, { policy: { input: true } }, { listeningSince });
+  assert.deepEqual([heldSince(10_090), heldSince(0)], [{ for: "listening", ms: 300 }, undefined]);
 });
 
 Deno.test("where the person cannot be seen, turns work and `status` and `doctor` say so", ON_LINUX, async () => {
