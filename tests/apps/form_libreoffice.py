@@ -41,6 +41,9 @@ class Listener(unohelper.Base, XActionListener, XItemListener, XKeyHandler, XTex
         return lambda _event: False
 
 
+toolkit = create("Toolkit")
+
+
 def new_dialog(title):
     dialog, model = create("UnoControlDialog"), create("UnoControlDialogModel")
     model.Title, model.Width, model.Height = title, 160, 290
@@ -50,7 +53,7 @@ def new_dialog(title):
 
 
 def show(dialog):
-    dialog.createPeer(create("Toolkit"), None)
+    dialog.createPeer(toolkit, None)
     dialog.setVisible(True)
 
 
@@ -78,7 +81,7 @@ def button(name, action=None, **properties):
 
 add("FixedText", Label="Fill in this form")
 field("Name", Text="old")
-field("Notes", MultiLine=True)
+field("Notes")
 field("Password", Text="sentinel-7f3a9c", EchoChar=ord("*"))
 box = add("CheckBox", Label="Subscribe")
 box.addItemListener(Listener(itemStateChanged=lambda _: report("Subscribe", box.State == 1)))
@@ -96,7 +99,7 @@ button("Pop up", lambda _: show(new_dialog("Pop-up")))
 outcome = add("FixedText", Label="Not sent")
 
 show(form)
-create("Toolkit").addKeyHandler(
+toolkit.addKeyHandler(
     Listener(keyPressed=lambda event: event.KeyCode == ESCAPE and (report("window", "Escape") or True))
 )
 search = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^Standard form$"]

@@ -14,7 +14,11 @@ contractSuite(
   "LibreOffice",
   () =>
     nativeSubject((desktop) => desktop.openApp("form_libreoffice", `${desktop.env.HOTDESK_SANDBOX}/profile`), {
-      skip: { drag: "its dialogs have nothing to drag", scroll: "its dialogs do not scroll" },
+      skip: {
+        "type puts several lines": "a field of several lines in such a dialog shows nothing to accessibility",
+        drag: "such a dialog has nothing to drag",
+        scroll: "such a dialog does not scroll",
+      },
     }),
   ON_DESKTOP,
 );

@@ -11,7 +11,9 @@ export interface DumpedNode {
 /** A tree for a bug report. What is inside a field is its value, so that is left out. */
 export async function dumpTree(node: Accessible): Promise<DumpedNode> {
   const [role, name, states] = await Promise.all([node.roleName(), node.name(), node.states()]);
-  const isField = states.has("editable") || ["entry", "password text", "spin button"].includes(role);
+  // LibreOffice calls a whole dialog editable.
+  const isField = states.has("editable") && role !== "dialog" ||
+    ["entry", "password text", "spin button"].includes(role);
   return {
     role,
     // Firefox names a label after all that it contains, fields included.

@@ -127,7 +127,8 @@ export async function select(app: NativeWindow, locator: Locator, label: string)
     return { ...sent, keysInOpenList: ["Home", ...steps, "Enter"].map(plainKey) };
   }
   await app.op.fence();
-  if (element.value !== labels[index]) await node.selectChild(await options[index].indexInParent());
+  const list = await node.offers("Selection") ? node : await options[index].parent();
+  if (element.value !== labels[index]) await list?.selectChild(await options[index].indexInParent());
   return { ...sent, option: { ...sent.option, locator: { key: options[index].key } } };
 }
 

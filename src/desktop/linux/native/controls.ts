@@ -56,12 +56,14 @@ async function valueOf({ node }: Widget, role: Role): Promise<string | undefined
 async function nameOf(widget: Widget, role: Role, value?: string): Promise<Pick<Control, "name" | "isNameless">> {
   const { node } = widget;
   // Mousepad pads its menu items with spaces.
-  const given = (await node.name()).trim();
+  const trimmed = (await node.name()).trim();
+  // GTK 4.8 says a label twice, as in "_Retry Retry".
+  const given = isGtk4(node) ? trimmed.replace(/^_?(.+) \1$/, "$1") : trimmed;
   const className = isClassName(node, given) ? given : undefined;
   // GTK and Qt name a drop-down after its value.
   const isUnnamed = !given || !!className || role === "combobox" && given === value;
-  // GTK 4.8 calls each tab "Tab", and says a label twice: "_Retry Retry".
-  const isGarbled = isGtk4(node) && (role === "tab" || /^(.+) \1$/.test(given.replace("_", "")));
+  // GTK 4.8 calls each tab "Tab", and leaves the mark of a shortcut in a name.
+  const isGarbled = isGtk4(node) && (role === "tab" || given.includes("_"));
   const inside = (isUnnamed || isGarbled) && LABELLED_INSIDE.includes(role) ? await textIn(node) : "";
   if (inside) return { name: inside.replaceAll("\n", " ") };
   const labels = isUnnamed ? await Promise.all((await node.related("labelledBy")).map(labelText)) : [];

@@ -65,9 +65,10 @@ async function shownElements(tree: Branch): Promise<Element[]> {
   return found.flat();
 }
 
-/** The title of a menu in GTK 3, and the button inside a drop-down or a menu button in GTK 4, are no controls of their own. */
+/** A menu's title in GTK 3, and what a drop-down or a menu button is made of, are no controls of their own. */
 function isPart(branch: Branch): boolean {
   if (branch.role === ROLE.menu) return true;
+  if (branch.role === ROLE.text) return branch.parent!.role === ROLE.comboBox && !branch.states.has("editable");
   return BUTTONS.includes(branch.role) && (BUTTONS.includes(branch.parent!.role) || isWithin(branch, [ROLE.comboBox]));
 }
 

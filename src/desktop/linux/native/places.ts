@@ -26,7 +26,9 @@ export async function boundsOf(app: NativeWindow, locator: Locator): Promise<Rec
     shownPart(located),
     unitsOf(app, located.node),
   ]);
-  return { x: origin.x + x * scale, y: origin.y + y * scale, width: width * scale, height: height * scale };
+  // In LibreOffice, the room to the right of a check box's label takes no click.
+  const aimed = located.role === ROLE.checkBox || located.role === ROLE.radioButton ? Math.min(width, height) : width;
+  return { x: origin.x + x * scale, y: origin.y + y * scale, width: aimed * scale, height: height * scale };
 }
 
 export async function isInView(app: NativeWindow, locator: Locator): Promise<boolean> {

@@ -47,9 +47,12 @@ async function ownText({ node, role, children }: Branch): Promise<string | undef
 /** What a closed drop-down shows. */
 export async function chosenText(comboBox: Accessible): Promise<string> {
   if (isQt(comboBox)) return await comboBox.name();
-  if (!isGtk4(comboBox)) return await (await comboBox.selectedChild())?.name() ?? "";
-  const [button] = await comboBox.children();
-  return button ? await textIn(button) : "";
+  if (!isGtk4(comboBox) && await comboBox.offers("Selection")) {
+    return await (await comboBox.selectedChild())?.name() ?? "";
+  }
+  // A button in GTK 4, and a text in LibreOffice.
+  const [face] = await comboBox.children();
+  return face ? await textIn(face) : "";
 }
 
 /** A sheet's rows are numbered and its columns lettered, so that a cell's address can be read off. */
