@@ -72,6 +72,13 @@ export class AxSession implements Disposable {
     return { status: statusOf(code), value: this.#decode(this.#scope.ownResult(code, out)) };
   }
 
+  /** The first elements of a list, without having the app make the rest. */
+  async firstOf(element: AxElement, name: string, limit: number): Promise<AxReply<AxElement[]>> {
+    const [key, out] = [this.#scope.encode(name), new BigUint64Array(1)];
+    const code = await this.#ax.AXUIElementCopyAttributeValues(this.#ref(element), key, 0n, BigInt(limit), out);
+    return { status: statusOf(code), value: elementsIn(this.#decode(this.#scope.ownResult(code, out))) };
+  }
+
   async attributes<Name extends string>(
     element: AxElement,
     names: readonly Name[],

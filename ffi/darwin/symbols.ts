@@ -60,6 +60,7 @@ export const SYMBOLS = {
     AXIsProcessTrusted: { parameters: [], result: "u8" },
     AXUIElementCopyActionNames: { parameters: ["pointer", "buffer"], ...ASKS_APP },
     AXUIElementCopyAttributeValue: { parameters: ["pointer", "pointer", "buffer"], ...ASKS_APP },
+    AXUIElementCopyAttributeValues: { parameters: ["pointer", "pointer", "i64", "i64", "buffer"], ...ASKS_APP },
     AXUIElementCopyElementAtPosition: { parameters: ["pointer", "f32", "f32", "buffer"], ...ASKS_APP },
     AXUIElementCopyMultipleAttributeValues: { parameters: ["pointer", "pointer", "u32", "buffer"], ...ASKS_APP },
     AXUIElementCopyParameterizedAttributeValue: {

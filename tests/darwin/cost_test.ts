@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { addPage } from "./scenes.ts";
 import { addBrowser, addBrowserWindow } from "./stand_in/browsers.ts";
 import { macTest, windowOf } from "./stand_in/mac.ts";
-import { button, group, text } from "./stand_in/scene.ts";
+import { button, group, node, text } from "./stand_in/scene.ts";
 
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 /** 5,000 nodes, of which 250 are buttons. */
@@ -24,20 +24,25 @@ async function listAll(desktop, window, length) {
   return { window: windowOf(window), locator: elements[249].locator };
 }
 
-macTest("a native window of 5,000 nodes costs one message a node, and a press six", async ({ scene, desktop }) => {
-  const window = scene.addWindow(scene.addApp("Table"), "", bigTree());
-  let last;
-  // The app, the window and its close button are the other three.
-  assert.deepEqual(await cost(scene, async () => last = await listAll(desktop, window, 250)), {
-    readMany: 5003,
-    windowNumber: 1,
-  });
-  assert.deepEqual(await cost(scene, () => desktop.press(last)), {
-    readMany: 4,
-    windowNumber: 1,
-    perform: 1,
-  });
-});
+macTest(
+  "a native window of 5,000 nodes costs one message a node, and one more for each box",
+  async ({ scene, desktop }) => {
+    const window = scene.addWindow(scene.addApp("Table"), "", bigTree());
+    let last;
+    // The app, the window and its close button are the other three.
+    assert.deepEqual(await cost(scene, async () => last = await listAll(desktop, window, 250)), {
+      readMany: 5003,
+      readFirst: 502,
+      windowNumber: 1,
+    });
+    assert.deepEqual(await cost(scene, () => desktop.press(last)), {
+      readMany: 4,
+      readFirst: 3,
+      windowNumber: 1,
+      perform: 1,
+    });
+  },
+);
 
 macTest("a page of 5,000 nodes costs one search and a message for each control", async ({ scene, desktop }) => {
   const window = addPage(scene, "Safari", bigTree());
@@ -99,6 +104,19 @@ macTest("a walk stops at 10,000 nodes, and says so", async ({ scene, desktop }) 
   );
   assert.equal(readMany, 10_001);
 });
+
+macTest(
+  "a sheet is read by its rows in view, and no node is asked for all its children",
+  async ({ scene, desktop }) => {
+    const row = (name, outOfView) => node("AXRow", { AXSubrole: "AXTableRow", outOfView }, [text(name)]);
+    const sheet = node("AXTable", { claimsChildren: 2 ** 31 }, [row("Above", true), row("Shown"), row("Below", true)]);
+    const canvas = node("AXGroup", { claimsChildren: 2 ** 31 }, [button("First")]);
+    const app = scene.addApp("Sheets");
+    const window = windowOf(scene.addWindow(app, "", [sheet, canvas]));
+    const { elements } = await desktop.elements(window, { limit: 10 });
+    assert.deepEqual([elements.map(({ name }) => name), app.isStuck], [["Shown", "First"], undefined]);
+  },
+);
 
 macTest("a slow app's listing stops at the deadline, and is marked as cut short", async ({ scene, desktop }) => {
   const buttons = () => times(100, (row) => button(`Row ${row}`));

@@ -1,6 +1,7 @@
 // The contract, in the toolkits that are too heavy for the ordinary suite.
 import { GTK4_EXCEPTIONS, nativeSubject } from "../contract/linux_subjects.ts";
 import { contractSuite } from "../contract/suite.ts";
+import { gtk4Suite } from "../native/gtk4.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { newGtkCommand } from "./new_gtk.ts";
 
@@ -9,6 +10,8 @@ contractSuite(
   () => nativeSubject((desktop) => desktop.openCommand(newGtkCommand("form_gtk4")), GTK4_EXCEPTIONS),
   ON_DESKTOP,
 );
+
+gtk4Suite("4.22", newGtkCommand("widgets_gtk4"));
 
 contractSuite(
   "LibreOffice",

@@ -1,19 +1,10 @@
 // Everyday jobs in apps that others wrote, done through the executable alone and judged by each app's own state.
 import assert from "node:assert/strict";
-import { isDeepStrictEqual } from "node:util";
+import { becomes } from "../native/scene.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
-import { until } from "../support/hotdesk.ts";
 import { webScene } from "../web/scene.ts";
 import { ACTIVATE } from "../windows/scene.ts";
 import { GITEA_USER, serveFiles, serveGitea, serveJupyterLab, serveNodeRed, serveTiddlyWiki } from "./servers.ts";
-
-async function becomes(read, expected) {
-  let actual;
-  await until("the app's state", async () => isDeepStrictEqual(actual = await read(), expected), 20_000).catch(
-    () => {},
-  );
-  assert.deepEqual(actual, expected);
-}
 
 /** Each job runs while the person types, and must cost them no key. */
 function inApp(name, serve, jobs) {

@@ -22,6 +22,10 @@ const NODE_ATTRIBUTES = [
   ...["AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXRequired"] as const,
 ];
 
+const WITHOUT_CHILDREN = NODE_ATTRIBUTES.filter((name) => name !== "AXChildren");
+const LEAVES = ["AXStaticText", "AXImage"];
+const TABLES = ["AXTable", "AXOutline"];
+
 export interface Node {
   element: AxElement;
   role: string;
@@ -129,16 +133,28 @@ export class Tree {
   /** Undefined when the element is gone, or is one of the gaps. Each is read once, until `forget`. */
   async read(element: AxElement): Promise<Node | undefined> {
     if (this.#nodes.has(element)) return this.#nodes.get(element);
-    const attributes = await this.ask(async () => {
-      const reply = await this.session.attributes(element, NODE_ATTRIBUTES);
+    const attributes: Node["attributes"] = await this.ask(async () => {
+      const reply = await this.session.attributes(element, this.browser ? NODE_ATTRIBUTES : WITHOUT_CHILDREN);
       this.hasGaps ||= reply.status === "failed";
       return reply;
     });
     const [role, subrole] = [textIn(attributes.AXRole), textIn(attributes.AXSubrole)];
     if (subrole === "AXSecureTextField") delete attributes.AXValue;
-    const node = role ? { element, role, subrole, children: elementsIn(attributes.AXChildren), attributes } : undefined;
+    const isNativeBox = !this.browser && role && !LEAVES.includes(role);
+    const children = isNativeBox ? await this.#shownChildren(element, role) : elementsIn(attributes.AXChildren);
+    const node = role ? { element, role, subrole, children, attributes } : undefined;
     this.#nodes.set(element, node);
     return node;
+  }
+
+  /** A native app makes up a table's rows as they are asked for, and a sheet may have a million. */
+  async #shownChildren(element: AxElement, role: string): Promise<AxElement[]> {
+    const first = (name: string): Promise<AxElement[]> =>
+      this.ask(() => this.session.firstOf(element, name, MAX_NODES));
+    const rows = TABLES.includes(role) ? await first("AXVisibleRows") : [];
+    return rows.length > 0
+      ? [...elementsIn(await this.attribute(element, "AXHeader")), ...rows]
+      : await first("AXChildren");
   }
 
   forget(): void {

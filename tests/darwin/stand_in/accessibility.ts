@@ -92,7 +92,7 @@ export function accessibilityHandlers(scene) {
     return reply instanceof Failure ? [reply.code, undefined, +reply.isStuck] : [0, toNative(reply), 0];
   };
 
-  function read(target, name) {
+  function read(target, name, most = Infinity) {
     if (target === scene) {
       return scene.hidesFocusedApp || name !== "AXFocusedApplication" ? undefined : scene.frontApp;
     }
@@ -106,7 +106,10 @@ export function accessibilityHandlers(scene) {
       if (name === "AXFocusedUIElement") return scene.focusedWindow(app)?.focus;
     }
     if (name === "AXParent") return target.parent;
+    if (name === "AXVisibleRows") return target.children.filter((row) => row.AXRole === "AXRow" && !row.outOfView);
     if (name === "AXChildren") {
+      // It makes up as many as it is asked for.
+      if (Math.min(most, target.claimsChildren ?? 0) > 100_000) app.isStuck = true;
       if (target.options && page && app.engine === "chromium") return chromiumOptions(target);
       // WebKit wakes when it is first asked for a page.
       if (app.engine === "webkit" && target === target.window?.view) app.awakeAt ??= scene.now() + (app.wakeMs ?? 0);
@@ -204,6 +207,11 @@ export function accessibilityHandlers(scene) {
       "read",
       (target, name) => read(target, name) ?? new Failure(K.kAXErrorNoValue),
     ),
+    // Asking for the start of an empty list is an error.
+    AXUIElementCopyAttributeValues: message("readFirst", (target, name, most) => {
+      const first = read(target, name, most)?.slice(0, most);
+      return first?.length ? first : new Failure(first ? K.kAXErrorIllegalArgument : K.kAXErrorAttributeUnsupported);
+    }),
     AXUIElementCopyElementAtPosition: message(
       "hitTest",
       (target, x, y) => hitTest(target, { x, y }) ?? new Failure(K.kAXErrorNoValue),

@@ -133,6 +133,12 @@ AXError AXUIElementCopyAttributeValue(AXUIElementRef target, CFStringRef name, C
   return MESSAGE(target, value, RETAIN(name, STRING));
 }
 
+AXError AXUIElementCopyAttributeValues(AXUIElementRef target, CFStringRef name, CFIndex from, CFIndex most,
+                                       CFArrayRef *values) {
+  REQUIRE(from == 0 && most > 0);
+  return MESSAGE(target, values, RETAIN(name, STRING), number(most));
+}
+
 AXError AXUIElementCopyActionNames(AXUIElementRef target, CFArrayRef *names) { return MESSAGE(target, names); }
 
 AXError AXUIElementCopyElementAtPosition(AXUIElementRef target, float x, float y, AXUIElementRef *found) {

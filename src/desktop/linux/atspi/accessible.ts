@@ -112,8 +112,10 @@ export class Accessible {
     if (isBrowser(this)) return await all();
     const [count, known] = await Promise.all([this.property("Accessible", "ChildCount", 0), states ?? this.states()]);
     if (count === 0) return [];
-    if (count > 0 && count <= MAX_CHILDREN && !known.has("managesDescendants")) return await all();
-    if (await this.offers("Table")) return [];
+    const isVast = count < 0 || count > MAX_CHILDREN || known.has("managesDescendants");
+    if (isVast && await this.offers("Table")) return [];
+    // GTK 4.8, where no widget is showing, leaves a stack's pages out when it is asked for all at once.
+    if (!isVast && !(isGtk4(this) && !known.has("showing"))) return await all();
     const first = Array.from(
       { length: Math.min(count, MAX_CHILDREN) },
       (_, at) => this.callForNode("Accessible", "GetChildAtIndex", [["i", at]]),

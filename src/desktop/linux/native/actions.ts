@@ -14,7 +14,6 @@ import { LAG_MS } from "../session.ts";
 import { opensList } from "../window_events.ts";
 import { keepSelection } from "../x11/selection.ts";
 import { xidOf } from "../x11/window_manager.ts";
-import { checkBoxIn } from "./controls.ts";
 import { type Located, mustLocate } from "./elements.ts";
 import { opensMenu } from "./menus.ts";
 import { cellsAt, isSheet, upTo } from "./tables.ts";
@@ -34,7 +33,7 @@ export async function press(app: NativeWindow, locator: Locator): Promise<Sent> 
   const finish = await keepSelection(app, xidOf(app.window));
   await app.op.fence();
   const isTaken = within
-    ? await pressInTable(app, located)
+    ? await pressInTable(located)
     : (role === "option" || role === "tab") && await selectInParent(node) ||
       await run(app, node, (name) => command ? name === command : !NOT_A_PRESS.test(name));
   if (!isTaken) throw needsForeground(`the app offers no way to press this ${role} in the background`);
@@ -63,11 +62,11 @@ async function mustBePressable(located: Located): Promise<void> {
   }
 }
 
-async function pressInTable(app: NativeWindow, { node, element, within }: Located): Promise<boolean> {
+async function pressInTable({ node, element, within }: Located): Promise<boolean> {
   const { table, cells } = within!;
   if (isSheet(table)) return await node.grabFocus();
-  const box = element.role === "checkbox" ? await checkBoxIn(cells) : undefined;
-  if (box) return await run(app, box, (name) => name === "toggle");
+  // GTK 3.24 offers to tick a row's box, and does nothing.
+  if (element.role === "checkbox") return false;
   // Qt selects no whole row where cells are selected one by one.
   return await table.selectRow(cells[0].row) || isQt(node) && (await node.is("selected") || await node.doAction());
 }

@@ -5,7 +5,7 @@ import type { Accessible } from "../atspi/accessible.ts";
 import { Table } from "../atspi/table.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
 import { gone } from "../elements.ts";
-import { cellElement, nativeStates, readControl, rowElement } from "./controls.ts";
+import { cellElement, checkBoxIn, nativeStates, readControl, rowElement } from "./controls.ts";
 import { resolve } from "./locators.ts";
 import { closedMenuItems, commandElement } from "./menus.ts";
 import { type Cell, cellsAt, cellsIn, isSheet, shownCells, tableOf, upTo } from "./tables.ts";
@@ -132,7 +132,13 @@ async function locateRow(list: Accessible, first: Widget): Promise<Located | und
   const { row = -1 } = await table?.placeOf(first.node) ?? {};
   const [cells] = table && row >= 0 ? await cellsAt(table, [row], upTo(table.columns)) : [];
   if (!table || cells?.[0].node.key !== first.node.key) return undefined;
-  return { ...first, element: await rowElement(table, cells), within: { table, cells } };
+  // A click on a row that can be ticked is meant for its box.
+  return {
+    ...first,
+    node: await checkBoxIn(cells) ?? first.node,
+    element: await rowElement(table, cells),
+    within: { table, cells },
+  };
 }
 
 async function traitsOf({ node, role, states }: Widget): Promise<Pick<Element, "field" | "takesEnter">> {

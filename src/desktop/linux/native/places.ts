@@ -147,7 +147,9 @@ async function scrollerAround(frame: Accessible, node: Accessible): Promise<{ pa
       return { pane: pane.node, bar: await bar.offers("Value") ? bar : (await bar.children())[0] };
     }
   }
-  throw new HotdeskError("unsupported", "the app offers no way to scroll to this element");
+  throw new HotdeskError("unsupported", "the app offers no way to scroll to this element", {
+    hint: "Bring it into view with `hotdesk scroll --direction down --activate`, aimed at the box that it is in",
+  });
 }
 
 /** GTK 3 neither scrolls to a widget nor tells where a hidden one is, so its scroll bar is moved until it shows. */
