@@ -219,6 +219,10 @@ export class Accessible {
     return this.callForNode("Component", "GetAccessibleAtPoint", [["i", x], ["i", y], this.#coordinates]);
   }
 
+  async isDrawnAt({ x, y }: Point): Promise<boolean> {
+    return !!await this.call("Component", "Contains", 0, [["i", x], ["i", y], this.#coordinates]);
+  }
+
   async characterExtents(offset: number): Promise<Rect> {
     const args: Argument[] = [["i", offset], ["u", SCREEN_COORDINATES]];
     const reply = await this.#send("org.a11y.atspi.Text", "GetCharacterExtents", args);

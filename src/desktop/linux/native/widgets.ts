@@ -94,5 +94,5 @@ async function isShown(branch: Branch, parent: Branch): Promise<boolean> {
 async function isLaidOut(branch: Branch, parent: Branch): Promise<boolean> {
   const hasSize = ({ box }: Branch): boolean => box!.width > 0 && box!.height > 0;
   if (hasSize(parent)) return hasSize(branch) || branch.role === ROLE.panel;
-  return hasSize(branch) && (!branch.states.has("sensitive") || !!await branch.node.nodeAt(centreOf(branch.box!)));
+  return hasSize(branch) && await branch.node.isDrawnAt(centreOf(branch.box!));
 }
