@@ -25,6 +25,8 @@ export interface AppWindow extends WindowKey {
   isPopUp?: boolean;
   /** The `launchId` of the request that it was made for, where its app tells. Only `changes` reads it. */
   launchId?: string;
+  /** The `launchId` of a request that waits for a window of this app, which may or may not be this one. */
+  awaitedBy?: string;
 }
 
 export interface Window extends AppWindow {

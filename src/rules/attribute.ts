@@ -57,7 +57,9 @@ function whoOpened(world: World, { at, window, followsInput }: SeenChange & { is
   const appLeases = world.leases().filter(({ turn }) => turn?.window && family.includes(turn.window.process.pid));
   const appPids = [window.process.pid, ...appLeases.map(({ turn }) => turn!.window!.process.pid)];
   const isPersonsApp = !!saved?.window && appPids.includes(saved.window.process.pid);
-  if (isPersonsApp && askedWithin(OPEN_MS)) return PERSON;
+  // `window open` has asked this app for a window, so an Enter that the person has just typed there explains less.
+  const awaiting = calls.filter(({ turn }) => turn?.calls.some(({ id }) => id === window.awaitedBy));
+  if (isPersonsApp && askedWithin(OPEN_MS)) return awaiting.length > 0 ? agents(awaiting) : PERSON;
   // In the person's own app even a plain key may open a window. From outside it they can ask for one, as through a
   // launcher, but not for a page's pop-up.
   const mayBePersons = isPersonsApp
@@ -67,7 +69,7 @@ function whoOpened(world: World, { at, window, followsInput }: SeenChange & { is
   // An agent is in `window open`, or has just clicked in this app. If two have, as for a pop-up, neither is sure.
   const isPressing = (lock: Lock): boolean => isActive(world, lock, at) && !!lock.activity!.opensWindows;
   const presses = window.parent === undefined ? appLeases.filter(isPressing) : [];
-  const openings = BROWSER.test(window.app) && !window.isPopUp ? calls.filter(isPressing) : [];
+  const openings = BROWSER.test(window.app) && !window.isPopUp ? calls.filter(isPressing) : awaiting;
   // The person's Ctrl+N during a call that used the keyboard would have passed for that call's.
   const followsCall = world.screenLocks().some(({ inputCalls }) => isWithin(inputCalls?.until, at, OPEN_MS));
   if (openings.length > 0) return agents(openings, !mayBePersons && !followsCall && presses.length === 0);

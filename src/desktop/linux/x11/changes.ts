@@ -4,6 +4,7 @@ import type { Host } from "../../../host/host.ts";
 import { type AppWindow, type Change, type Changes, type FocusCause, windowChanges } from "../../screen.ts";
 import type { Display } from "./display.ts";
 import { CAUSE_MS, FocusRequests } from "./focus_requests.ts";
+import { withLaunch } from "./launches.ts";
 import { listenForInput } from "./raw_input.ts";
 import { screenSaver } from "./screen_saver.ts";
 import {
@@ -12,7 +13,6 @@ import {
   currentWorkspace,
   describeWindow,
   FROM_APP,
-  launchIdOf,
   stackedWindows,
   SUBSTRUCTURE_NOTIFY,
   windowId,
@@ -61,8 +61,8 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
   const awake = display.deliverEvents(onChange);
 
   async function describe(xid: number): Promise<AppWindow | undefined> {
-    const [window, launchId] = await Promise.all([describeWindow(display, host, xid), launchIdOf(display, xid)]);
-    return window && launchId ? { ...window, launchId } : window;
+    const window = await describeWindow(display, host, xid);
+    return window && await withLaunch(display, host, window);
   }
 
   /** Only what is new is described, so that a focus change costs the same however many windows there are. */
