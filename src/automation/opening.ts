@@ -1,5 +1,4 @@
-// Opening a browser window, and making sure that the one that gets leased is that one.
-import { HotdeskError } from "../base/errors.ts";
+// Opening a window, and making sure that the one that gets leased is that one.
 import { dropped, toTheEnd, within } from "../base/operation.ts";
 import { BROWSER_POLICY, FOREGROUND, type Policy } from "../config/config.ts";
 import type { OpenOptions } from "../desktop/content.ts";
@@ -12,6 +11,7 @@ import type { Desk } from "../turns/desk.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
 import { leaseOf, withLease } from "../turns/leases.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
+import { appPicker, mayBePersons } from "./app_picker.ts";
 import { arrival, LOAD_MS } from "./pages.ts";
 import { Refs } from "./refs.ts";
 import { coverTabsOf } from "./tabs.ts";
@@ -29,18 +29,19 @@ export function openingPolicy({ config: { gates: { browser } } }: Desk): Policy 
 /** Opening takes the focus, so it takes a turn. The lease begins inside that turn, and the page loads after it. */
 export async function openWindow(
   context: TurnContext,
-  { waitMs, url, app = context.desk.config.browser, private: isPrivate }: OpenOptions & { waitMs?: number },
+  { waitMs, url, app = context.desk.config.browser, ...options }: OpenOptions & { waitMs?: number },
 ): Promise<Window> {
   const { desk, caller } = context;
   await refuseIfLocked(context);
-  // Once the browser has been asked, the window has to be waited for, if only to close it.
+  // Once the app has been asked, the window has to be waited for, if only to close it.
   const content = await desk.content(toTheEnd(context));
   const turn = { resource: FOREGROUND, policy: openingPolicy(desk), reason: "opening a window", waitMs };
   const window = await withCall(context, { ...turn, opensWindows: true }, async (inner, { id: launchId }) => {
     await keeperIsReady(inner);
     await inner.fence();
     const pick = picker(toTheEnd(inner), url, launchId);
-    const window = await content.openWindow({ url, app, private: isPrivate, launchId, pick });
+    const pickInApp = appPicker(desk, launchId);
+    const window = await content.openWindow({ ...options, url, app, launchId, pick, pickInApp });
     try {
       await withLease(inner, window, { named: true }, async () => {});
     } catch (error) {
@@ -61,8 +62,9 @@ export async function openWindow(
 
 export async function awaitFirstPage(context: DeskContext, window: Window, url: string): Promise<void> {
   const browser = await (await context.desk.content(context)).browser(window);
+  if (!browser) return;
   await using watch = await WindowWatch.start(context, window);
-  if (browser) await watch.until(arrival(browser, url), LOAD_MS);
+  await watch.until(arrival(browser, url), LOAD_MS);
 }
 
 /**
@@ -97,12 +99,6 @@ function picker(context: TurnContext, url: string, launchId: string): NonNullabl
     // The server is slow, or has sent the browser elsewhere.
     if (only && !surely && !START_PAGE.test(pages[0]?.url ?? "")) return only;
     if ((only || isLoading) && waitedMs() < LOAD_MS) return undefined;
-    throw new HotdeskError(
-      "failed",
-      `${candidates.map(({ id }) => id).join(", ")} may be the person's, so none was leased`,
-      {
-        hint: "Run `hotdesk windows`, and lease the one that shows your page with `hotdesk window lease`",
-      },
-    );
+    throw mayBePersons(candidates.map(({ id }) => id), "the one that shows your page");
   };
 }

@@ -209,8 +209,11 @@ export interface Sent {
 export interface OpenOptions {
   /** The platform's default browser when absent. */
   app?: string;
+  /** For an app that is no browser, the `file:` URL of its document, or `about:blank` for none. */
   url: string;
   private: boolean;
+  /** Any other app is refused before it starts. */
+  needsBrowser?: boolean;
   /** The new window is marked with it, where the platform can. */
   launchId?: string;
   /**
@@ -218,6 +221,11 @@ export interface OpenOptions {
    * platform does not tell. Without it, the first is taken.
    */
   pick?(candidates: Window[]): Promise<Window | undefined>;
+  /**
+   * The same for any other app. The candidates, oldest first, are all marked with the launch id, or else all from a
+   * running copy that took the request. `isSureToOpen` says that such a copy always answers with a new window.
+   */
+  pickInApp?(candidates: Window[], request: { document?: string; isSureToOpen: boolean }): Window | undefined;
 }
 
 /** One finding of `doctor`. */
@@ -236,7 +244,7 @@ export interface Check {
 export interface Content {
   /** Each window's URL and tabs, in the order given, as far as its app tells. */
   details(windows: Window[]): Promise<WindowDetails[]>;
-  /** Starts the browser if need be, and returns once the new window can be read. The caller holds a turn. */
+  /** Starts the app if need be, and returns its new window: a browser's once it can be read. The caller holds a turn. */
   openWindow(options: OpenOptions): Promise<Window>;
   /** Undefined for a window that is no browser's, and for a dialog. */
   browser(window: Window): Promise<BrowserWindow | undefined>;

@@ -102,7 +102,7 @@ export class WindowPool {
   }
 
   #openWindow(context: TurnContext): Promise<Window> {
-    return openWindow(context, { url: BLANK, app: this.plan.app, private: this.plan.private });
+    return openWindow(context, { url: BLANK, app: this.plan.app, private: this.plan.private, needsBrowser: true });
   }
 
   /** Only actions refresh a lease, and a window may sit idle for as long as another task waits for the person. */

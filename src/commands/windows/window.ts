@@ -13,12 +13,18 @@ import { activation, activationFields, oneOf, reasonGiven, renderAction, urlSche
 const STEPS = ["back", "forward", "reload"] as const;
 
 export const open = defineCommand({
-  summary: "Open a browser window, leased to you, and give focus back",
+  summary: "Open a window of a browser or another app, leased to you, and give focus back",
   example: "hotdesk window open https://example.com",
   input: z.strictObject({
-    url: about("An http, https or file URL; about:blank by default", z._default(urlSchema, "about:blank")),
-    app: about("The browser; by default the config's `browser`, else Safari or Chromium", z.optional(name)),
-    private: about("Open a private window, as for a sign-in flow", z.optional(z.boolean())),
+    url: about(
+      "An http, https or file URL; about:blank by default. Other apps than browsers take a file URL",
+      z._default(urlSchema, "about:blank"),
+    ),
+    app: about(
+      "A browser, or on Linux any installed app; by default the config's `browser`, else Safari or Chromium",
+      z.optional(name),
+    ),
+    private: about("Open a private browser window, as for a sign-in flow", z.optional(z.boolean())),
     wait: waitField,
   }),
   positionals: ["url"],

@@ -1,10 +1,11 @@
 import type { Environment } from "../../base/environment.ts";
 import { HotdeskError } from "../../base/errors.ts";
-import { makePrivateFolder } from "../../base/files.ts";
+import { baseName, makePrivateFolder } from "../../base/files.ts";
 import { findProgram } from "../../base/find_program.ts";
 import { oneLine, quote } from "../../base/text.ts";
 import type { OpenOptions } from "../content.ts";
 import type { Window } from "../screen.ts";
+import type { DesktopEntry } from "./desktop_entry.ts";
 
 export type Family = "chromium" | "firefox";
 
@@ -51,15 +52,24 @@ export interface Browser {
   path: string;
 }
 
+const programFor = (app: string): string => app.toLowerCase().replace(/^(google )?chrome$/, "google-chrome");
+
+export function isBrowserName(app: string): boolean {
+  return Object.values(PROGRAMS).flat().includes(programFor(app));
+}
+
+/** The browser that an entry starts. One with `--app` or `--app-id` starts a site as an app of its own. */
+export function browserOf({ exec: { program, args } }: DesktopEntry): string | undefined {
+  const name = baseName(program);
+  return isBrowserName(name) && !args.some((arg) => arg.startsWith("--app")) ? name : undefined;
+}
+
+/** `app` is a name that `isBrowserName` accepts. */
 export function findBrowser(env: Environment, app: string = "chromium"): Browser {
-  const family = familyOf(app);
-  const names = family ? PROGRAMS[family] : [];
-  const wanted = app.toLowerCase().replace(/^(google )?chrome$/, "google-chrome");
-  const path = names.includes(wanted) &&
-    [wanted, ...names].map((name) => findProgram(name, env.get("PATH"))).find(Boolean);
-  if (family && path) return { family, path };
-  const problem = names.includes(wanted) ? "is not installed" : "is not a browser that hotdesk can open";
-  throw new HotdeskError("no_such_app", `${quote(app)} ${problem}`, {
+  const family = familyOf(app)!;
+  const path = [programFor(app), ...PROGRAMS[family]].map((name) => findProgram(name, env.get("PATH"))).find(Boolean);
+  if (path) return { family, path };
+  throw new HotdeskError("no_such_app", `${quote(app)} is not installed`, {
     hint: "Use chromium, google-chrome or firefox. On Debian: sudo apt-get install chromium",
   });
 }

@@ -1,31 +1,40 @@
 import { formatDuration } from "../../base/duration.ts";
-import { HotdeskError } from "../../base/errors.ts";
-import { ifExists, removeFile } from "../../base/files.ts";
-import { startHelper } from "../../base/helper_process.ts";
 import { dropped } from "../../base/operation.ts";
 import { poll } from "../../base/waiting.ts";
 import type { OpenOptions, Sent } from "../content.ts";
 import { sameWindow, type Window } from "../screen.ts";
-import { type Family, familyOf, findBrowser, newWindowCommand, notAccessible } from "./browsers.ts";
+import { appRequest } from "./app_request.ts";
+import {
+  browserOf,
+  type Family,
+  familyOf,
+  findBrowser,
+  isBrowserName,
+  newWindowCommand,
+  notAccessible,
+} from "./browsers.ts";
 import { frameOf } from "./frames.ts";
-import { driverFolder, exclusively, LAG_MS, type Session } from "./session.ts";
+import { appNamed, installedApps } from "./installed_apps.ts";
+import { openApp } from "./open_app.ts";
+import { exclusively, LAG_MS, type Session } from "./session.ts";
+import { notStarted, startApp, STARTING } from "./start_app.ts";
 import { describeWindow, LAUNCH_PREFIX, requestClose, xidOf } from "./x11/window_manager.ts";
 import { closed, listWindows } from "./x11/windows.ts";
 
-const STARTING = { timeoutMs: 60_000, intervalMs: 25 };
 const QUITTING = { timeoutMs: 20_000, intervalMs: 25 };
 
-/** The variables that decide which desktop, profile and desk a browser belongs to. */
-const FROM_THE_DESK = [
-  ...["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "XDG_RUNTIME_DIR", "HOME", "PATH"],
-  ...["LANG", "CHROME_CONFIG_HOME", "GSETTINGS_BACKEND", "DCONF_PROFILE", "GIO_EXTRA_MODULES", "HOTDESK_SANDBOX"],
-];
-
 export async function openWindow(session: Session, options: OpenOptions): Promise<Window> {
-  const browser = findBrowser(session.env, options.app);
-  await session.registry.bus(); // An app looks for the bus only as it starts.
-  const command = newWindowCommand(browser, options, session.env.get("HOTDESK_SANDBOX"));
-  const window = await launch(session, browser.family, command, options);
+  const { env, op, registry } = session;
+  const sandbox = env.get("HOTDESK_SANDBOX");
+  const { app = "chromium" } = options;
+  const entry = isBrowserName(app) ? undefined : appNamed(installedApps(env, op), app);
+  const request = entry && !browserOf(entry) ? appRequest(entry, options, sandbox) : undefined;
+  // An app looks for the bus only as it starts.
+  if (request) return await registry.bus().then(() => openApp(session, request, options));
+
+  const browser = findBrowser(env, entry ? browserOf(entry) : app);
+  await registry.bus();
+  const window = await launch(session, browser.family, newWindowCommand(browser, options, sandbox), options);
   await frameOf(session, window);
   return window;
 }
@@ -47,7 +56,7 @@ export async function closeWindow(session: Session, window: Window): Promise<Sen
   };
 }
 
-/** Runs the command, and returns the window that it opened. */
+/** Runs a browser's command, and returns the window that it opened. */
 async function launch(session: Session, family: Family, command: string[], options: OpenOptions): Promise<Window> {
   const { pick, launchId } = options;
   const windows = async (): Promise<Window[]> =>
@@ -59,11 +68,10 @@ async function launch(session: Session, family: Family, command: string[], optio
   const running = await Promise.all(before.map(({ pid }) => session.registry.app(pid)));
   if (before.length > 0 && !running.some(Boolean)) throw notAccessible(before[0]);
 
-  const failed = `${driverFolder(session)}/launch.failed`;
-  removeFile(failed);
   // A browser that starts may restore the person's last session, and Chromium then marks the first of those windows.
   const isStarting = before.length === 0;
-  await startDetached(session, command, failed, launchId && !isStarting ? LAUNCH_PREFIX + launchId : undefined);
+  const DESKTOP_STARTUP_ID = launchId && !isStarting ? LAUNCH_PREFIX + launchId : undefined;
+  using started = await startApp(session, command, { DESKTOP_STARTUP_ID });
   // Meanwhile another agent's page may open a pop-up.
   const newOnes = async (): Promise<Window[]> =>
     (await windows()).filter((window) => !window.isPopUp && !before.some((old) => sameWindow(old, window)));
@@ -73,36 +81,9 @@ async function launch(session: Session, family: Family, command: string[], optio
     if (first && isStarting) await frameOf(session, first).catch(dropped(session.op, "reading the first window"));
     const picked = first && (pick ? await pick(await newOnes()) : first);
     if (picked) return picked;
-    const code = ifExists(() => Deno.readTextFileSync(failed))?.trim();
+    const code = started.exitCode();
     if (code) throw notStarted(command[0], `exited with code ${code}`);
   }, { ...STARTING, op: session.op });
   if (!opened) throw notStarted(command[0], `opened no window in ${formatDuration(STARTING.timeoutMs)}`);
   return opened;
-}
-
-/** The browser gets none of this process's pipes, signals or turn. If it fails, its exit code is written to `failed`. */
-async function startDetached(
-  { env, host }: Session,
-  command: string[],
-  failed: string,
-  startupId?: string,
-): Promise<void> {
-  const sandbox = env.get("HOTDESK_SANDBOX");
-  const variables = Object.entries({
-    ...Object.fromEntries(FROM_THE_DESK.map((name) => [name, env.get(name)])),
-    ...{ ACCESSIBILITY_ENABLED: "1", GNOME_ACCESSIBILITY: "1", GDK_BACKEND: "x11", MOZ_ENABLE_WAYLAND: "0" },
-    ...{ HOTDESK_TOKEN: undefined, NO_AT_BRIDGE: undefined, DESKTOP_STARTUP_ID: startupId },
-    ...sandbox && { TMPDIR: sandbox },
-  });
-  // The rest is inherited, not copied: Deno 1.41 crashes on listing an environment that is not all UTF-8.
-  const unset = variables.flatMap(([name, value]) => value ? [] : name).join(" ");
-  const script = `unset ${unset}; "$@" || echo $? >"$0"`;
-  await startHelper(host, ["setsid", "--fork", "/bin/sh", "-c", script, failed, ...command], {
-    cwd: "/",
-    env: Object.fromEntries(variables.filter((entry): entry is [string, string] => !!entry[1])),
-  }).status;
-}
-
-function notStarted(program: string, what: string): HotdeskError {
-  return new HotdeskError("no_such_app", `${program} ${what}`, { hint: "Run it in a terminal to see why" });
 }

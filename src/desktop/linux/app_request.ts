@@ -1,0 +1,116 @@
+// What to run for a new window of an installed app, and what to expect of it.
+import { HotdeskError } from "../../base/errors.ts";
+import { baseName, ifExists } from "../../base/files.ts";
+import { oneLine, quote } from "../../base/text.ts";
+import type { OpenOptions } from "../content.ts";
+import { commandOf, type DesktopEntry, isSet, listed, programName, takesDocument } from "./desktop_entry.ts";
+
+export interface AppRequest {
+  name: string;
+  command: string[];
+  /** Where to start it, if the app says. */
+  folder?: string;
+  /** An absolute path. */
+  document?: string;
+  /** The classes that its windows may have in a running copy. None, if that copy is never asked. */
+  classes: string[];
+  /** Whether a running copy answers with a new window, and never with a tab or by showing an old one. */
+  isSureToOpen: boolean;
+}
+
+interface Quirk {
+  /** The option that starts a copy of its own. */
+  alone?: string;
+  options?(sandbox?: string): string[];
+  classes?: string[];
+  isSureToOpen?(document?: string): boolean;
+}
+
+/**
+ * By program. A copy of its own is best: its windows are surely the agent's, it has accessibility on, and the next
+ * document that the person opens does not become a tab in it.
+ */
+const QUIRKS: Record<string, Quirk> = {
+  // 0.5.10 adds a tab to the running copy. With --opening-mode=window it still shows the old tab of an open file.
+  "mousepad": { alone: "--disable-server" },
+  // 43.2 adds a tab. With --new-window and a file that is open, it shows an empty document.
+  "gnome-text-editor": { alone: "--standalone" },
+  // 1.3.5 adds a tab. Its "new-window" action leaves no startup id on the window.
+  "featherpad": { alone: "--standalone" },
+  "xfce4-terminal": { alone: "--disable-server" },
+  // 4.18 has no such option.
+  "thunar": { isSureToOpen: () => true },
+  "libreoffice": {
+    // 7.4 finds its running copy by the profile, whatever the display, so a sandbox needs a profile of its own.
+    options: (sandbox) => ["--nologo", ...sandbox ? [`-env:UserInstallation=file://${sandbox}/libreoffice`] : []],
+    classes: ["soffice"],
+    // For a document that is open, it shows the old window.
+    isSureToOpen: (document) => !document,
+  },
+};
+
+/** It throws for a request that the app cannot take. `sandbox` is a sandbox's folder. */
+export function appRequest(entry: DesktopEntry, options: OpenOptions, sandbox?: string): AppRequest {
+  const { id, name, keys, newWindow } = entry;
+  if (isSet(entry, "Terminal")) {
+    throw refusal(entry, "runs in a terminal, and has no window of its own", "Open a terminal app instead");
+  }
+  if (options.private) throw refusal(entry, "has no private windows", "Leave out --private");
+  if (options.needsBrowser) {
+    throw new HotdeskError("no_such_app", `${quote(name)} is not a browser that hotdesk can open`, {
+      hint: "Open it with `hotdesk window open --app`, and give the task that `window` instead of a `url`",
+    });
+  }
+  const document = options.url === "about:blank" ? undefined : documentFor(entry, new URL(options.url));
+
+  const program = programName(entry.exec) ?? "";
+  const quirk = Object.hasOwn(QUIRKS, program) ? QUIRKS[program] : undefined;
+  // An action often leaves the document out, as in `featherpad --win`.
+  const action = !quirk && newWindow?.program === entry.exec.program ? newWindow : undefined;
+  const exec = action ?? entry.exec;
+  const args = [quirk?.alone ?? [], quirk?.options?.(sandbox) ?? [], exec.args].flat();
+  if (document && !takesDocument(exec)) args.push("%f");
+  const classes = [keys.get("StartupWMClass"), id, id.split(".").at(-1), program, ...quirk?.classes ?? []];
+  return {
+    name,
+    command: commandOf(entry, { ...exec, args }, document),
+    folder: keys.get("Path") || undefined,
+    document,
+    classes: quirk?.alone ? [] : classes.flatMap((one) => one?.toLowerCase() || []),
+    isSureToOpen: quirk?.isSureToOpen?.(document) ?? !!action,
+  };
+}
+
+function documentFor(entry: DesktopEntry, url: URL): string {
+  if (!takesDocument(entry.exec)) throw refusal(entry, "opens no documents", "Leave out the URL");
+  if (url.protocol !== "file:" || url.host) {
+    throw refusal(entry, "opens only this machine's files", "Give a URL such as file:///home/me/notes.txt");
+  }
+  const path = pathOf(url);
+  const info = path.includes("\0") ? undefined : ifExists(() => Deno.statSync(path));
+  if (!info) {
+    throw new HotdeskError("usage", `${JSON.stringify(oneLine(path, 300))} does not exist`, {
+      hint: "Create it first. In a URL, write % as %25",
+    });
+  }
+  const [types, categories] = [listed(entry, "MimeType"), listed(entry, "Categories")];
+  const takesFolders = types.length === 0 || types.includes("inode/directory") || categories.includes("IDE");
+  if (info.isDirectory && !takesFolders) throw refusal(entry, "opens no folders", "Give a file, or use a file manager");
+  // Given a file, a file manager starts some other app for it, or runs it.
+  if (!info.isDirectory && (categories.includes("FileManager") || types.join() === "inode/directory")) {
+    throw refusal(entry, "opens only folders", `Give the folder that holds ${quote(baseName(path))}`);
+  }
+  return path;
+}
+
+/** Few people escape a path. A `#`, a `?` and a `%` that starts no escape are taken as part of the name. */
+function pathOf({ href }: URL): string {
+  return href.slice("file://".length).replace(
+    /(%[\da-f]{2})+/gi,
+    (escapes) => new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split("%"), (hex) => parseInt(hex, 16))),
+  );
+}
+
+function refusal({ name }: DesktopEntry, why: string, hint: string): HotdeskError {
+  return new HotdeskError("unsupported", `${quote(name)} ${why}`, { hint });
+}
