@@ -44,9 +44,12 @@ export async function endPretence(display: Display, window: AppWindow): Promise<
   if (familyOf(window.app) === "chromium") await stopPretending(display, xidOf(window));
 }
 
-/** Only in Chromium: Firefox has one focus for all its windows, and a pretended one would take the person's keys. */
+/**
+ * Chromium opens a link, and mousepad 0.5 a file, in the window that had the focus last. Firefox has one focus for all
+ * its windows, and a pretended one would take the person's keys.
+ */
 export async function markLastUsed(display: Display, window: AppWindow): Promise<void> {
-  if (familyOf(window.app) !== "chromium") return;
+  if (familyOf(window.app) !== "chromium" && window.app !== "mousepad") return;
   // The answer is not waited for: the app takes the events in order, and a stopped one must not hold up the keeper.
   const xid = xidOf(window);
   if (await activeWindow(display) === xid) return;
