@@ -3,54 +3,29 @@ import { HotdeskError } from "../../base/errors.ts";
 import { baseName, ifExists } from "../../base/files.ts";
 import { oneLine, quote } from "../../base/text.ts";
 import type { OpenOptions } from "../content.ts";
+import { type Circumstances, quirkOf } from "./app_quirks.ts";
 import { commandOf, type DesktopEntry, isSet, listed, programName, takesDocument } from "./desktop_entry.ts";
 
 export interface AppRequest {
   name: string;
   command: string[];
+  variables?: Record<string, string>;
   /** Where to start it, if the app says. */
   folder?: string;
   /** An absolute path. */
   document?: string;
   /** The classes that its windows may have in a running copy. None, if that copy is never asked. */
   classes: string[];
-  /** Whether a running copy answers with a new window, and never with a tab or by showing an old one. */
+  /** As in a `Quirk`. An action that opens a new window says so too. */
   isSureToOpen: boolean;
 }
 
-interface Quirk {
-  /** The option that starts a copy of its own. */
-  alone?: string;
-  options?(sandbox?: string): string[];
-  classes?: string[];
-  isSureToOpen?(document?: string): boolean;
-}
-
-/**
- * By program. A copy of its own is best: its windows are surely the agent's, it has accessibility on, and the next
- * document that the person opens does not become a tab in it.
- */
-const QUIRKS: Record<string, Quirk> = {
-  // 0.5.10 adds a tab to the running copy. With --opening-mode=window it still shows the old tab of an open file.
-  "mousepad": { alone: "--disable-server" },
-  // 43.2 adds a tab. With --new-window and a file that is open, it shows an empty document.
-  "gnome-text-editor": { alone: "--standalone" },
-  // 1.3.5 adds a tab. Its "new-window" action leaves no startup id on the window.
-  "featherpad": { alone: "--standalone" },
-  "xfce4-terminal": { alone: "--disable-server" },
-  // 4.18 has no such option.
-  "thunar": { isSureToOpen: () => true },
-  "libreoffice": {
-    // 7.4 finds its running copy by the profile, whatever the display, so a sandbox needs a profile of its own.
-    options: (sandbox) => ["--nologo", ...sandbox ? [`-env:UserInstallation=file://${sandbox}/libreoffice`] : []],
-    classes: ["soffice"],
-    // For a document that is open, it shows the old window.
-    isSureToOpen: (document) => !document,
-  },
-};
-
-/** It throws for a request that the app cannot take. `sandbox` is a sandbox's folder. */
-export function appRequest(entry: DesktopEntry, options: OpenOptions, sandbox?: string): AppRequest {
+/** It throws for a request that the app cannot take. */
+export function appRequest(
+  entry: DesktopEntry,
+  options: OpenOptions,
+  desktop: Omit<Circumstances, "hasDocument">,
+): AppRequest {
   const { id, name, keys, newWindow } = entry;
   if (isSet(entry, "Terminal")) {
     throw refusal(entry, "runs in a terminal, and has no window of its own", "Open a terminal app instead");
@@ -64,20 +39,21 @@ export function appRequest(entry: DesktopEntry, options: OpenOptions, sandbox?: 
   const document = options.url === "about:blank" ? undefined : documentFor(entry, new URL(options.url));
 
   const program = programName(entry.exec) ?? "";
-  const quirk = Object.hasOwn(QUIRKS, program) ? QUIRKS[program] : undefined;
+  const quirk = quirkOf(program, { ...desktop, hasDocument: !!document });
   // An action often leaves the document out, as in `featherpad --win`.
   const action = !quirk && newWindow?.program === entry.exec.program ? newWindow : undefined;
   const exec = action ?? entry.exec;
-  const args = [quirk?.alone ?? [], quirk?.options?.(sandbox) ?? [], exec.args].flat();
+  const args = [...quirk?.options ?? [], ...exec.args];
   if (document && !takesDocument(exec)) args.push("%f");
   const classes = [keys.get("StartupWMClass"), id, id.split(".").at(-1), program, ...quirk?.classes ?? []];
   return {
     name,
     command: commandOf(entry, { ...exec, args }, document),
+    variables: quirk?.variables,
     folder: keys.get("Path") || undefined,
     document,
-    classes: quirk?.alone ? [] : classes.flatMap((one) => one?.toLowerCase() || []),
-    isSureToOpen: quirk?.isSureToOpen?.(document) ?? !!action,
+    classes: quirk?.isAlone ? [] : classes.flatMap((one) => one?.toLowerCase() || []),
+    isSureToOpen: quirk?.isSureToOpen ?? !!action,
   };
 }
 

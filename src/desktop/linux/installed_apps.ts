@@ -1,18 +1,17 @@
 // An app is installed if it has a desktop entry. No other program is ever started by its name.
 import type { Environment } from "../../base/environment.ts";
 import { HotdeskError } from "../../base/errors.ts";
-import { listFolder, readUserText } from "../../base/files.ts";
+import { ifExists, listFolder, readUserText } from "../../base/files.ts";
 import { findProgram } from "../../base/find_program.ts";
 import { dropped, type Operation } from "../../base/operation.ts";
 import { closest, fold, oneLine, quote } from "../../base/text.ts";
 import { type DesktopEntry, isSet, parseEntry, programName, takesDocument } from "./desktop_entry.ts";
 
-/** It also ends a loop of links. */
-const MAX_DEPTH = 4;
 const MAX_SUGGESTED = 5;
 
 export function installedApps(env: Environment, op: Operation): DesktopEntry[] {
   const paths = new Map<string, string>();
+  const searched = new Set<string>();
   const unlessUnreadable = <T>(path: string, read: (path: string) => T): T | undefined => {
     try {
       return read(path);
@@ -22,10 +21,14 @@ export function installedApps(env: Environment, op: Operation): DesktopEntry[] {
   };
   // The first file with an id stands, even if all that it does is hide the others.
   const search = (folder: string, parents: string[]): void => {
+    // Links may lead to one folder twice, or round in a loop.
+    const real = unlessUnreadable(folder, (path) => ifExists(() => Deno.realPathSync(path)));
+    if (!real || searched.has(real)) return;
+    searched.add(real);
     for (const name of unlessUnreadable(folder, listFolder) ?? []) {
       const id = [...parents, name.replace(/\.desktop$/, "")].join("-");
       if (name.endsWith(".desktop")) paths.set(id, paths.get(id) ?? `${folder}/${name}`);
-      else if (parents.length < MAX_DEPTH) search(`${folder}/${name}`, [...parents, name]);
+      else search(`${folder}/${name}`, [...parents, name]);
     }
   };
   for (const folder of dataFolders(env)) search(`${folder}/applications`, []);

@@ -6,7 +6,8 @@ import { poll } from "../../base/waiting.ts";
 import type { OpenOptions } from "../content.ts";
 import { sameWindow, type Window } from "../screen.ts";
 import { namesDocument } from "../titles.ts";
-import type { AppRequest } from "./app_request.ts";
+import { appRequest } from "./app_request.ts";
+import type { DesktopEntry } from "./desktop_entry.ts";
 import { exclusively, type Session } from "./session.ts";
 import { notStarted, startApp, STARTING } from "./start_app.ts";
 import { announceLaunch, isFromLaunch, launchVariables, withLaunch } from "./x11/launches.ts";
@@ -19,20 +20,21 @@ const [ANSWER_MS, SURE_ANSWER_MS] = [4000, 15_000];
 const LONE_DIALOG_MS = 3000;
 const PASSING_TYPES = ["SPLASH", "UTILITY", "TOOLBAR", "MENU", "NOTIFICATION"];
 
-export async function openApp(session: Session, request: AppRequest, options: OpenOptions): Promise<Window> {
+export async function openApp(session: Session, entry: DesktopEntry, options: OpenOptions): Promise<Window> {
   const { display, host, env, op } = session;
   const { launchId = crypto.randomUUID(), pickInApp = ([first]) => first } = options;
-  const { name, document, isSureToOpen } = request;
-
   using _lock = await exclusively(session, "launch");
-  using _announced = await announceLaunch(display, launchId, request.classes);
   const before = await listWindows(session);
-  using started = await startApp(
-    session,
-    request.command,
-    launchVariables(launchId),
-    request.folder ?? env.get("HOME"),
+  const running = before.map(({ process }) => host.commandLine(process.pid));
+  const { name, command, variables, folder = env.get("HOME"), document, classes, isSureToOpen } = appRequest(
+    entry,
+    options,
+    { env, running },
   );
+
+  await session.registry.bus(); // An app looks for the bus only as it starts.
+  using _announced = await announceLaunch(display, launchId, classes);
+  using started = await startApp(session, command, { ...variables, ...launchVariables(launchId) }, folder);
   const mainAmong = mainWindows(session);
   let handedOverAt: number | undefined;
 
@@ -55,7 +57,9 @@ export async function openApp(session: Session, request: AppRequest, options: Op
     const showing = windows.find((one) => ofApp(one) && !appeared.includes(one) && namesDocument(one, document));
     const hasNewTab = showing && !before.some((old) => sameWindow(old, showing) && namesDocument(old, document));
     const isOverdue = host.now() - handedOverAt > (isSureToOpen ? SURE_ANSWER_MS : ANSWER_MS);
-    if (hasNewTab || (isOverdue && !appeared.some(ofApp))) throw noNewWindow(name, showing);
+    if (hasNewTab || (isOverdue && !appeared.some((one) => ofApp(one) && !one.parent))) {
+      throw noNewWindow(name, showing);
+    }
   }, { ...STARTING, op });
   if (!opened) throw notStarted(name, `opened no window in ${formatDuration(STARTING.timeoutMs)}`);
   return opened;

@@ -3,7 +3,6 @@ import { dropped } from "../../base/operation.ts";
 import { poll } from "../../base/waiting.ts";
 import type { OpenOptions, Sent } from "../content.ts";
 import { sameWindow, type Window } from "../screen.ts";
-import { appRequest } from "./app_request.ts";
 import {
   browserOf,
   type Family,
@@ -24,17 +23,15 @@ import { closed, listWindows } from "./x11/windows.ts";
 const QUITTING = { timeoutMs: 20_000, intervalMs: 25 };
 
 export async function openWindow(session: Session, options: OpenOptions): Promise<Window> {
-  const { env, op, registry } = session;
-  const sandbox = env.get("HOTDESK_SANDBOX");
+  const { env, op } = session;
   const { app = "chromium" } = options;
   const entry = isBrowserName(app) ? undefined : appNamed(installedApps(env, op), app);
-  const request = entry && !browserOf(entry) ? appRequest(entry, options, sandbox) : undefined;
-  // An app looks for the bus only as it starts.
-  if (request) return await registry.bus().then(() => openApp(session, request, options));
+  if (entry && !browserOf(entry)) return await openApp(session, entry, options);
 
   const browser = findBrowser(env, entry ? browserOf(entry) : app);
-  await registry.bus();
-  const window = await launch(session, browser.family, newWindowCommand(browser, options, sandbox), options);
+  await session.registry.bus(); // An app looks for the bus only as it starts.
+  const command = newWindowCommand(browser, options, env.get("HOTDESK_SANDBOX"));
+  const window = await launch(session, browser.family, command, options);
   await frameOf(session, window);
   return window;
 }
