@@ -10,7 +10,7 @@ export const STARTING = { timeoutMs: 60_000, intervalMs: 25 };
 /** The variables that decide which desktop, profile and desk an app belongs to. */
 const FROM_THE_DESK = [
   ...["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "XDG_RUNTIME_DIR", "HOME", "PATH"],
-  ...["LANG", "CHROME_CONFIG_HOME", "GSETTINGS_BACKEND", "HOTDESK_SANDBOX"],
+  ...["LANG", "CHROME_CONFIG_HOME", "GSETTINGS_BACKEND", "DCONF_PROFILE", "GIO_EXTRA_MODULES", "HOTDESK_SANDBOX"],
 ];
 const WITHIN_REACH = {
   ...{ ACCESSIBILITY_ENABLED: "1", GNOME_ACCESSIBILITY: "1", QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" },
