@@ -11,6 +11,8 @@ bold.triggered.connect(lambda isOn: report("Bold", isOn))
 
 copies = QtWidgets.QSpinBox(accessibleName="Copies")
 copies.valueChanged.connect(lambda number: report("Copies", number))
+title = QtWidgets.QLineEdit(accessibleName="Title")
+title.editingFinished.connect(lambda: report("Title", title.text()))
 notes = QtWidgets.QPlainTextEdit("Zoë", accessibleName="Notes")
 notes.textChanged.connect(lambda: report("Notes", notes.toPlainText()))
 prices = QtWidgets.QTableWidget(500, 2, accessibleName="Prices")
@@ -22,7 +24,7 @@ prices.itemSelectionChanged.connect(lambda: report("selected", [one.text() for o
 prices.itemDoubleClicked.connect(lambda one: report("opened", one.text()))
 
 layout = QtWidgets.QVBoxLayout(page)
-for widget in (copies, notes, prices):
+for widget in (copies, title, notes, prices):
     layout.addWidget(widget)
 tabs.addTab(page, "First")
 tabs.addTab(QtWidgets.QPushButton("On Second"), "Second")

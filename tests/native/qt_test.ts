@@ -24,6 +24,11 @@ Deno.test("menus, tools and tables in Qt 5", ON_DESKTOP, async ({ step }) => {
     await got("Notes", "Zoë 🙂 ok");
   });
 
+  await unnoticed("a field is left afterwards, which is when its app takes the text", async () => {
+    await does("type", "--target", "Title", "Minutes");
+    await got("Title", "Minutes");
+  });
+
   await unnoticed("a table is read, and a row selected alone", async () => {
     assert.match(await text(), /item 1\t0\nitem 2\t2\n/);
     assert.doesNotMatch(await text(), /item 400/);

@@ -91,7 +91,7 @@ export async function enter(app: NativeWindow, locator: Locator): Promise<Sent> 
 }
 
 /** Runs the node's first action of this kind, and says whether the app took it. */
-async function run(
+export async function run(
   { op }: NativeWindow,
   node: Accessible,
   isWanted: (name: string) => boolean,

@@ -2,7 +2,12 @@
 import { HotdeskError, needsForeground } from "../../../base/errors.ts";
 import { isPlainNumber } from "../../cells.ts";
 import type { Locator, Sent } from "../../content.ts";
+import type { Accessible } from "../atspi/accessible.ts";
+import { isQt } from "../atspi/toolkits.ts";
 import { LAG_MS } from "../session.ts";
+import { pretendFocus } from "../x11/synthetic.ts";
+import { activeWindow, identify, xidOf } from "../x11/window_manager.ts";
+import { run } from "./actions.ts";
 import { type Located, mustLocate } from "./elements.ts";
 import { isSheet } from "./tables.ts";
 import type { NativeWindow } from "./widgets.ts";
@@ -27,11 +32,29 @@ export async function setText(app: NativeWindow, locator: Locator, text: string,
   // In LibreOffice, only a carriage return starts another paragraph.
   const written = field?.kind === "paragraph" ? text.replaceAll("\n", "\r") : text;
   await app.op.fence();
+  await using _focus = isQt(node) ? await focusInQt(app, node) : undefined;
   // Setting all of it again would lose a document's formatting.
   if (!await (append ? node.appendText(written) : node.setContents(written))) {
     throw needsForeground("the app does not accept text in the background");
   }
   return { lagMs: LAG_MS };
+}
+
+/**
+ * Qt 5 commits a field as it loses the focus. Its file dialog heeds a name only from a field that has the focus, and
+ * else saves over the file that was selected.
+ */
+async function focusInQt(app: NativeWindow, field: Accessible): Promise<AsyncDisposable | undefined> {
+  const { display, window } = app;
+  const front = await activeWindow(display);
+  const isElsewhere = front !== xidOf(window);
+  // An app has one focus for all its windows, which the person's keys would follow.
+  if (front && isElsewhere && (await identify(display, front))?.pid === window.pid) {
+    if (window.parent) throw needsForeground("the person is in another window of this app");
+    return undefined;
+  }
+  await run(app, field, (name) => name === "SetFocus");
+  return isElsewhere ? await pretendFocus(display, xidOf(window)) : undefined;
 }
 
 /**
