@@ -51,7 +51,8 @@ export function refusal(
 
 export function focusWouldBeLost(): HotdeskError {
   return new HotdeskError("unsupported", "that takes the focus, which cannot be given back under Wayland", {
-    hint: `Work in a window that \`hotdesk windows\` lists. ${SANDBOX_HINT}`,
+    hint:
+      `Work in a window that \`hotdesk windows\` lists, or have the person set gates.browser.restore to "never". ${SANDBOX_HINT}`,
   });
 }
 

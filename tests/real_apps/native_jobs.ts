@@ -77,7 +77,7 @@ inApp("FeatherPad", async ({ job, step, start, path, read, dialogOf }) => {
     const dialog = dialogOf(await app.does("menu", "File > Save As"));
     await dialog.does("type", "--near", "File name", path("final.txt"));
     await dialog.does("click", "--target", "Save");
-    await becomes(() => [read("draft.txt"), read("final.txt")], ["draft", "final"]);
+    await becomes(() => [read("draft.txt"), read("final.txt")], ["draft", "final\n"]);
   });
   await job("is captured", async () => {
     await app.run("screenshot", path("shot.png"));
