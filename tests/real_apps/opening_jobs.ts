@@ -5,6 +5,7 @@ import { listFolder } from "../../src/base/files.ts";
 import { personScene } from "../person/scene.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
+import { startTyping } from "../support/typist.ts";
 
 const ODD_NAME = `-a "b" it's 100%41 #é`;
 
@@ -128,6 +129,40 @@ withApps("LibreOffice", async ({ scene, job, document, opens }) => {
     await scene.desktop.xdotool("key", "F5");
     await opens("LibreOffice Writer", "LibreOffice Writer");
   });
+});
+
+withApps("LibreOffice while the person writes in it", async ({ scene, document, opens, personStarts }) => {
+  const { desk, desktop } = scene;
+  const profile = `-env:UserInstallation=file://${desk.env.HOTDESK_SANDBOX}/libreoffice`;
+  // In a format of its own, which it saves without a question.
+  const namespace = 'xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"';
+  const type = 'office:mimetype="application/vnd.oasis.opendocument.text"';
+  const body = "<office:body><office:text/></office:body>";
+  document("diary.fodt", `<?xml version="1.0"?><office:document ${namespace} ${type}>${body}</office:document>`);
+  const theirs = await personStarts("diary.fodt", "libreoffice", "--nologo", profile, "diary.fodt");
+  await desktop.activate(theirs.id);
+  const saved = () =>
+    Deno.readTextFileSync(`${desk.folder}/diary.fodt`).split("<office:body>")[1]?.replace(/<.*?>/gs, "") ?? "";
+  const saveWith = (mark) =>
+    until("the file to be saved", async () => {
+      await desktop.xdotool("key", "--delay", 200, mark, "ctrl+s");
+      return saved().includes(mark);
+    });
+  // Writer may not take keys yet.
+  await saveWith("1");
+  const typist = await startTyping(desktop);
+  // Keys that come right after a save do not all arrive, so the first few are not counted.
+  const uncounted = 12;
+  try {
+    await until("the first keys", () => typist.typed.length > uncounted);
+    await desktop.xdotool("key", "Return");
+    await opens("LibreOffice Calc", "libreoffice-calc");
+  } finally {
+    await typist.stop();
+  }
+  await saveWith("2");
+  const counted = typist.typed.slice(uncounted);
+  assert.equal(saved().toLowerCase().replace(/[^a-z]/g, "").slice(-counted.length), counted);
 });
 
 withApps("LibreOffice by an entry that hotdesk knows nothing of", async ({ scene, job, titled, opens }) => {
