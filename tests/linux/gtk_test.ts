@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { OP } from "../../src/desktop/linux/x11/display.ts";
 import { openHost } from "../../src/host/open_host.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
@@ -48,4 +49,16 @@ Deno.test("a move of the pointer does not wipe out the person's move just before
   await rig.desktop.xdotool("mousemove", 100, 100);
   await input.movePointer({ x: 390, y: 320 }, { x: 400, y: 300 });
   assert.deepEqual(await input.pointer(), { x: 90, y: 120 });
+});
+
+Deno.test("a named key that the layout lacks is still that key, with Shift too", ON_DESKTOP, async () => {
+  await using rig = await driverRig();
+  const person = await rig.desktop.openPerson();
+  using display = rig.desktop.openDisplay();
+  const enterKeycode = 36;
+  display.tell(OP.changeKeyboardMapping, 1, enterKeycode | 1 << 8, 0);
+  await display.sync();
+  await rig.driver.input.pressKeys({ key: "Enter", modifiers: ["shift"] });
+  await until("the key", () => person.keys.some((key) => !key.startsWith("Shift")));
+  assert.equal(person.keys.at(-1), "Return");
 });

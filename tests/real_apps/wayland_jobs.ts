@@ -154,6 +154,13 @@ for (const [name, open] of [["sway", swayDesk], ["GNOME Shell", gnomeDesk]]) {
       await whileTyping(desk, native, moreKeys);
       assert.equal(left.text(), "");
     });
+
+    await t.step("`window open` goes ahead with the setting that its hint names", async () => {
+      assert.match((await desk.json(["window", "open"])).error.hint, /gates\.browser\.restore to "never"/);
+      desk.configure({ gates: { browser: { restore: "never" } } });
+      const { window, error } = await desk.json(["window", "open"]);
+      assert.match(window ?? error.message, /^w\d+$/);
+    });
   });
 }
 

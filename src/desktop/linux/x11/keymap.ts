@@ -151,7 +151,9 @@ function planLoans(
   let halfUsed: number | undefined;
 
   function lend({ key, modifiers }: KeyCombo): Stroke | undefined {
-    if (modifiers.length === 0 && halfUsed !== undefined) {
+    // Shift changes what a key such as Tab does, so that one shares its keycode with no other.
+    const canShare = modifiers.length === 0 && !(key in KEYSYMS);
+    if (canShare && halfUsed !== undefined) {
       const keycode = halfUsed;
       halfUsed = undefined;
       loans.get(keycode)![1] = keysymOf(key);
@@ -159,8 +161,8 @@ function planLoans(
     }
     const keycode = spare.shift();
     if (keycode === undefined) return undefined;
-    loans.set(keycode, [keysymOf(key), keysymOf(key.toUpperCase())]);
-    if (modifiers.length === 0) halfUsed = keycode;
+    loans.set(keycode, [keysymOf(key), keysymOf(key in KEYSYMS ? key : key.toUpperCase())]);
+    if (canShare) halfUsed = keycode;
     return { keycode, modifiers };
   }
 
