@@ -3,7 +3,7 @@ import { rowText } from "../../cells.ts";
 import type { Action, Locator, Sent } from "../../content.ts";
 import { enter, press, select } from "./actions.ts";
 import { mustLocate } from "./elements.ts";
-import { scrollIntoView } from "./places.ts";
+import { scrollIntoView } from "./scrolling.ts";
 import { textIn } from "./text.ts";
 import { setText } from "./typing.ts";
 import type { NativeWindow } from "./widgets.ts";
