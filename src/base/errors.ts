@@ -38,7 +38,11 @@ export const ERRORS = {
   element_covered: [EXIT.failed, "safe", "A modal, part of the page or another window is over the element"],
   lease_required: [EXIT.failed, "never", "This needs a window that you opened or leased by name"],
   needs_foreground: [EXIT.failed, "never", "There is no safe background route; use --activate"],
-  needs_person: [EXIT.failed, "never", "The system protects this dialog or field from programs"],
+  needs_person: [
+    EXIT.failed,
+    "never",
+    "The system protects this dialog or field from programs, or it is the person's to answer",
+  ],
   app_unresponsive: [EXIT.failed, "unsafe", "The app did not answer in time"],
   activation_refused: [EXIT.failed, "safe", "The window did not come to the front"],
   timeout: [EXIT.failed, "safe", "What was awaited did not happen in time"],

@@ -100,6 +100,16 @@ Deno.test("window open starts an installed app", ON_DESKTOP, async ({ step }) =>
     await lossless(async () => assert.equal(await openApp("asking"), await scene.shown("asking", "Import")));
   });
 
+  await step("but not if a document was asked for, and the dialog is about something else", async () => {
+    install("recovering", exec("notes", "recovering", "--ask", "%f"));
+    await lossless(async () => {
+      const { window } = await scene.refused("needs_person", "window", "open", file("plan.txt"), "--app", "recovering");
+      assert.equal(window, await scene.shown("recovering", "Import"));
+      assert.equal((await scene.listed(window)).lease, null);
+      await scene.ok("read-page", "--window", window);
+    });
+  });
+
   await step("a document's name stays text", async () => {
     const name = `-n "it's" 100% %f $(touch ran) #1 é日.txt`;
     install("named", exec("notes", "named", "%U"));

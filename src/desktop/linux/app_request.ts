@@ -18,6 +18,8 @@ export interface AppRequest {
   classes: string[];
   /** As in a `Quirk`. An action that opens a new window says so too. */
   isSureToOpen: boolean;
+  /** False where the app may be no more than a dialog, as one for settings is. */
+  hasMainWindow: boolean;
 }
 
 /** It throws for a request that the app cannot take. */
@@ -54,6 +56,7 @@ export function appRequest(
     document,
     classes: quirk?.isAlone ? [] : classes.flatMap((one) => one?.toLowerCase() || []),
     isSureToOpen: quirk?.isSureToOpen ?? !!action,
+    hasMainWindow: !!quirk || !!document,
   };
 }
 

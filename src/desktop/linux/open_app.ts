@@ -26,11 +26,8 @@ export async function openApp(session: Session, entry: DesktopEntry, options: Op
   using _lock = await exclusively(session, "launch");
   const before = await listWindows(session);
   const running = before.map(({ process }) => host.commandLine(process.pid));
-  const { name, command, variables, folder = env.get("HOME"), document, classes, isSureToOpen } = appRequest(
-    entry,
-    options,
-    { env, running },
-  );
+  const request = appRequest(entry, options, { env, running });
+  const { name, command, variables, folder = env.get("HOME"), document, classes, isSureToOpen } = request;
 
   await session.registry.bus(); // An app looks for the bus only as it starts.
   using _announced = await announceLaunch(display, launchId, classes);
@@ -62,6 +59,9 @@ export async function openApp(session: Session, entry: DesktopEntry, options: Op
     }
   }, { ...STARTING, op });
   if (!opened) throw notStarted(name, `opened no window in ${formatDuration(STARTING.timeoutMs)}`);
+  const [type] = await display.numbers(xidOf(opened), "_NET_WM_WINDOW_TYPE");
+  const isDialog = type === await display.atom("_NET_WM_WINDOW_TYPE_DIALOG");
+  if (isDialog && request.hasMainWindow && !namesDocument(opened, document)) throw asksFirst(name, opened);
   return opened;
 }
 
@@ -79,6 +79,18 @@ function mainWindows({ display, host }: Session): (windows: Window[]) => Promise
     const main = lasting.filter((one) => types[windows.indexOf(one)][0] !== dialog);
     return main.length > 0 ? main : lasting.filter(({ id }) => host.now() - firstSeenAt.get(id)! > LONE_DIALOG_MS);
   };
+}
+
+/** It may offer to recover, or to discard, what the person had not saved when the app last crashed. */
+function asksFirst(name: string, { id }: Window): HotdeskError {
+  return new HotdeskError(
+    "needs_person",
+    `${oneLine(name)} asks something in ${id} first, which may be about the person's work`,
+    {
+      hint: `Nothing was leased. Read it with \`hotdesk read-page --window ${id}\`, and leave it to them if it is`,
+      details: { window: id },
+    },
+  );
 }
 
 function noNewWindow(name: string, showing?: Window): HotdeskError {
