@@ -34,7 +34,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A value with its D-Bus type. `r` is a struct, `v` a variant, and an array names its items' signature. */
 export type Argument =
-  | ["i" | "u" | "b" | "d", number]
+  | ["i" | "u" | "b" | "d" | "h", number]
   | ["s", string]
   | ["v", Argument]
   | ["r", Argument[]]
@@ -93,6 +93,12 @@ export class DbusConnection implements Disposable {
     return this.#handle !== null && this.#dbus.dbus_connection_get_is_connected(this.#handle) !== 0;
   }
 
+  /** The socket's descriptor, which a message can carry as an argument of type `h`. */
+  get socket(): number {
+    const descriptor = new Int32Array(1);
+    return this.#handle && this.#dbus.dbus_connection_get_unix_fd(this.#handle, descriptor) ? descriptor[0] : -1;
+  }
+
   /** Queues a message, and returns the serial that a reply will carry; undefined when it cannot be sent. */
   send(method: Method, kind: "call" | "signal" = "call"): number | undefined {
     const dbus = this.#dbus;
@@ -136,7 +142,8 @@ export class DbusConnection implements Disposable {
   async ready(timeoutMs: number): Promise<void> {
     const dbus = this.#dbus;
     const watched = new Int32Array(new ArrayBuffer(8));
-    if (!this.#handle || !dbus.dbus_connection_get_unix_fd(this.#handle, watched)) return;
+    watched[0] = this.socket;
+    if (watched[0] < 0) return;
     const isAuthenticated = dbus.dbus_connection_get_is_authenticated(this.#handle);
     watched[1] = POLLIN | (isAuthenticated && dbus.dbus_connection_has_messages_to_send(this.#handle) ? POLLOUT : 0);
     await dbus.poll(watched, 1n, isAuthenticated ? timeoutMs : HANDSHAKE_STEP_MS);

@@ -20,6 +20,7 @@ const CONTAINERS: Role[] = ["listbox", "treeitem", "clickable", "textbox"];
 /** All the best matches. The whole tree is read only when the controls' own names do not settle it. */
 export async function matchesOf(content: Content, window: Window, { target, near, roles }: Naming): Promise<Element[]> {
   const suits = ({ role }: Element): boolean => roles?.includes(role) ?? true;
+  let rows: Element[] = [];
   if (near === undefined) {
     const matches = ({ name }: Element): boolean => fold(name).includes(fold(target!));
     const { elements } = await content.elements(window, { limit: MAX_REFS, matches });
@@ -29,14 +30,15 @@ export async function matchesOf(content: Content, window: Window, { target, near
     const cell = alike.some(isShown) ? undefined : await cellAt(content, window, target!);
     const best = cell ? [cell] : shownFirst(firstOf([exact, alike, words]));
     if (best.length === 1) return best;
+    rows = elements.filter(({ isOutOfView }) => isOutOfView);
   }
 
-  const [{ elements }, nodes, modal] = await Promise.all([
+  const [listed, nodes, modal] = await Promise.all([
     content.elements(window, { limit: MAX_REFS, clickables: true }),
     content.outline(window),
     content.modal(window),
   ]);
-  const outline = new Outline(nodes);
+  const [outline, elements] = [new Outline(nodes), [...listed.elements, ...rows]];
   const tiers = target === undefined
     ? [elements.filter(({ chrome }) => !chrome)]
     : allTiers(outline, elements, target, roles);
@@ -80,7 +82,8 @@ function allTiers(outline: Outline, elements: Element[], target: string, roles?:
   const page = elements.filter(({ chrome }) => !chrome);
   const [exact, alike, words, containing] = tiersOf(page.filter(({ isNameless }) => !isNameless), target);
   const [, browsers] = tiersOf(elements.filter(({ chrome }) => chrome), target);
-  const byKey = new Map(page.map((element) => [element.locator.key, element]));
+  // A text in a table means its cell.
+  const byKey = new Map(page.filter(({ role }) => role !== "table").map((element) => [element.locator.key, element]));
   const asElements = (
     branches: Branch[],
   ): Element[] => [...new Set(branches.map((one) => elementFor(one, byKey, roles)))];

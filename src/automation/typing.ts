@@ -5,7 +5,6 @@ import type { Role, Sent } from "../desktop/content.ts";
 import { keysFor, plainKey } from "../desktop/input.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { type ActionResult, type Means, perform, settle } from "./action_loop.ts";
-import { setCell } from "./cells.ts";
 import { codeKeys } from "./editor_keys.ts";
 import { type Evidence, shows, typedEvidence } from "./evidence.ts";
 import type { Activation } from "./foreground.ts";
@@ -13,6 +12,7 @@ import { focusByClick, keyEvidence, mustTakeKeys, pressKeys, pressKeysOn, READ_B
 import { describe } from "./numbering.ts";
 import { squashed } from "./outline.ts";
 import { atRest, isEditor, needsPaste, paste } from "./pasting.ts";
+import { setCell } from "./set_cell.ts";
 import { setSlider } from "./slider.ts";
 import { disabled, type ElementChoice, findUsable, type Found, windowOf } from "./targets.ts";
 import { typeKeys } from "./typed_keys.ts";
@@ -49,7 +49,7 @@ export async function type(
     },
     async act(found, means) {
       // Setting a cell commits it.
-      if (found.element.role === "cell") return await setCell(means, found, typing);
+      if (found.element.role === "cell") return await setCell(means, found, typing.text, typing.append);
       if (submit && !found.element.takesEnter) await mustTakeKeys(means);
       const sent = await fill(means, found, typing);
       if (submit) return await pressEnter(means, found, typing, sent);
@@ -75,8 +75,10 @@ export async function fill(means: Means, found: Found, typing: Typing): Promise<
   const evidence = typedEvidence(content, found, kept + text);
   const byDriver = (text: string): Promise<Sent> => content.send(window, { do: "type", locator, text, append });
   if (field?.kind === "paragraph") {
-    const inDocument = async (): Promise<boolean> =>
-      squashed(await content.text(window)).includes(squashed(kept + text));
+    const inDocument = async (): Promise<boolean> => {
+      const shown = squashed(await content.text(window));
+      return (kept + text).split("\n").every((line) => shown.includes(squashed(line)));
+    };
     // A line break starts another paragraph.
     return { ...await byDriver(text), ...text.includes("\n") ? { isSeen: inDocument } : evidence };
   }

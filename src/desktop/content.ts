@@ -84,6 +84,8 @@ export interface Element {
   number?: number;
   /** From `elements` only. */
   isInClosedMenu?: boolean;
+  /** A row that `elements` lists only because it `matches`. */
+  isOutOfView?: boolean;
 }
 
 export interface MenuItem extends Element {

@@ -7,7 +7,8 @@ from gtk3 import Gdk, Gtk, report, run
 def on_key(_, event):
     name = Gdk.keyval_name(event.keyval)
     if not name.endswith(("_L", "_R")):  # Shift, Control and the like
-        report("text", chr(Gdk.keyval_to_unicode(event.keyval)).strip("\0"))
+        # In one write, so that a test never sees the text without its key.
+        report("text", chr(Gdk.keyval_to_unicode(event.keyval)).strip("\0"), flush=False)
         report("key", name)
 
 

@@ -2,5 +2,5 @@
 import json
 
 
-def report(control, value):
-    print(json.dumps({"control": control, "value": value}), flush=True)
+def report(control, value, flush=True):
+    print(json.dumps({"control": control, "value": value}), flush=flush)

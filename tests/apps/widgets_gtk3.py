@@ -52,6 +52,7 @@ column.add(tabs)
 files = Gtk.ListStore(str, str)
 for row in range(ROWS):
     files.append([f"file {row + 1}", f"{row * 2} kB"])
+files[0][0], files[999][0], files[1500][0] = "old report.txt", "report.txt", "file 4"
 listing, asked = Gtk.TreeView(model=files), set()
 listing.get_accessible().set_name("Files")
 
@@ -81,6 +82,19 @@ checklist, tick = add("Chores", Gtk.TreeView(model=chores, headers_visible=False
 tick.connect("toggled", lambda _, at: (chores.set_value(chores[at].iter, 0, True), report("ticked", chores[at][1])))
 checklist.append_column(Gtk.TreeViewColumn("", tick, active=0))
 checklist.append_column(Gtk.TreeViewColumn("", Gtk.CellRendererText(), text=1))
+
+tools, paste = Gtk.Toolbar(), Gtk.ToolButton(label="Paste")
+paste.connect("clicked", lambda _: report("Paste", "pressed"))
+tools.add(paste)
+column.add(tools)
+
+grid = Gtk.Grid()
+for row, name in enumerate(("User", "PIN")):
+    entry = Gtk.Entry(visibility=name == "User")
+    entry.connect("changed", lambda changed, name=name: report(name, changed.get_text()))
+    grid.attach(Gtk.Label(label=name), 0, row, 1, 1)
+    grid.attach(entry, 1, row, 1, 1)
+column.add(grid)
 
 window.add(column)
 run(window)

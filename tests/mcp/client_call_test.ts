@@ -67,7 +67,7 @@ Deno.test("only tools that can lose somebody's work are destructive", async () =
   const named = (hint, value) =>
     tools.filter(({ annotations }) => annotations[hint] === value).map(({ name }) => name).sort();
   assert.deepEqual(named("destructiveHint", true), [
-    ...["batch", "click", "drag", "key", "navigate", "select", "submit", "type", "upload", "window_close"],
+    ...["batch", "click", "drag", "key", "menu", "navigate", "select", "submit", "type", "upload", "window_close"],
   ]);
   assert.deepEqual(named("openWorldHint", false), [
     ...["acquire", "classify", "operator_show", "release", "runbook", "runbook_add", "status", "window_release"],

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appCommand, ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
 import { ACTIVATE, latest } from "../windows/scene.ts";
-import { nativeScene } from "./scene.ts";
+import { commandsIn, nativeScene } from "./scene.ts";
 
 Deno.test("menus, fields and lists in GTK 3", ON_DESKTOP, async ({ step }) => {
   await using scene = await nativeScene(step, appCommand("widgets_gtk3"));
@@ -20,8 +20,8 @@ Deno.test("menus, fields and lists in GTK 3", ON_DESKTOP, async ({ step }) => {
   });
 
   await unnoticed("a long list is read by its rows in view, or by a range", async () => {
-    assert.match(await text(), /Name\tSize\nfile 1\t0 kB\nfile 2\t2 kB\n/);
-    assert.deepEqual((await listed("--filter", "file")).slice(0, 2), ["table Files", "option file 1"]);
+    assert.match(await text(), /Name\tSize\nold report.txt\t0 kB\nfile 2\t2 kB\n[^]*\[That is \d of 50000 rows/);
+    assert.deepEqual((await listed("--filter", "file")).slice(0, 2), ["table Files", "option file 2"]);
     assert.equal(await text("--range", "B40001:A40000"), "file 40000\t79998 kB\nfile 40001\t80000 kB");
     assert.equal(await text("--range", "A50000:Z50002"), "file 50000\t99998 kB");
     assert.equal(await text("--target", "Chores", "--range", "B1"), "Water the plants");
@@ -134,10 +134,42 @@ Deno.test("menus, fields and lists in GTK 3", ON_DESKTOP, async ({ step }) => {
     await fails("unsupported", "type", "--target", "A1", "renamed");
   });
 
+  await unnoticed("a whole name out of view goes before a part of one in view, and a twin there is seen", async () => {
+    await does("click", "--target", "report.txt");
+    await got("selected", ["report.txt"]);
+    assert.equal((await fails("ambiguous_target", "click", "--target", "file 4")).candidates.length, 2);
+  });
+
+  await unnoticed("--near takes the field beside its label in a grid", async () => {
+    for (const name of ["User", "PIN"]) {
+      await does("type", "--near", name, `my ${name}`);
+      await got(name, `my ${name}`);
+    }
+  });
+
+  await unnoticed("a tool bar's Paste is left to --activate", async () => {
+    assert.match((await fails("needs_foreground", "click", "--target", "Paste")).message, /clipboard/);
+    assert.equal(latest(scene.received(), "Paste"), undefined);
+  });
+
   await step("a real click ticks a row, and scrolls to one", async () => {
     await does("click", "--target", "Water the plants", ...ACTIVATE, "--fast");
     await got("ticked", "Water the plants");
     await run("click", "--double", "--target", "A30000", ...ACTIVATE, "--fast");
     await got("opened", "file 30000");
+  });
+});
+
+Deno.test("a modal dialog that a press opened in GTK 3", ON_DESKTOP, async ({ step }) => {
+  await using scene = await nativeScene(step, appCommand("asks"));
+  const dialog = commandsIn(scene, (await scene.does("click", "--target", "Ask")).opened[0].id);
+
+  await step("blocks its window", async () => {
+    assert.match((await scene.fails("element_covered", "click", "--target", "Ask")).hint, new RegExp(dialog.window));
+  });
+
+  await step("takes keys without freezing its app", async () => {
+    await dialog.run("key", "alt+y", ...ACTIVATE);
+    await scene.got("Really?", true);
   });
 });

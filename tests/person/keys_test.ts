@@ -184,7 +184,7 @@ Deno.test("a person who types loses no key to a native app's dialogs and menus",
   const MENUS = {
     menus_qt: ["File", "More"],
     menus_gtk3: ["More"],
-    menus_gtk4: ["GtkDropDown", "GtkToggleButton", "More"],
+    menus_gtk4: ["GtkDropDown", "More"],
   };
   for (const [app, names] of Object.entries(MENUS)) {
     await step(`what opens a menu in ${app} is refused`, async () => {

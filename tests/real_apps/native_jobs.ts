@@ -46,13 +46,20 @@ const paragraphsIn = (xml) =>
     ([paragraph]) => paragraph.replace(/<[^>]*>/g, ""),
   );
 
-inApp("mousepad", async ({ scene, job, start, read, dialogOf }) => {
+inApp("mousepad", async ({ scene, job, step, start, path, read, dialogOf }) => {
   let app;
   await job("is started, appended to, and saved by menu", async () => {
     app = await start("notes.txt", "one\n");
     await app.does("type", "--target", "text area", "two, Zoë\n", "--append");
     await app.does("menu", "File > Save");
     await becomes(() => read("notes.txt"), "one\ntwo, Zoë\n");
+  });
+  await step("takes real keys in a dialog that was opened in the background", async () => {
+    const dialog = dialogOf(await app.does("menu", "File > Save As"));
+    await dialog.does("type", "--target", "Name", path("copy.txt"));
+    await dialog.run("key", "Enter", ...ACTIVATE);
+    await becomes(() => read("copy.txt"), "one\ntwo, Zoë\n");
+    await scene.personIsBack();
   });
   await job("lists its content first, and does not show a closed menu", async () => {
     assert.ok((await app.listed()).slice(0, 2).includes("textbox text area"));
@@ -137,6 +144,14 @@ inApp("LibreOffice Calc", async ({ job, step, start, read }) => {
     assert.equal(await app.text("--range", "XFD1048576"), "");
     assert.equal(await app.text("--target", "B3"), "12");
   });
+  await job("keeps off the clipboard, and reads the cursor's cell afresh", async () => {
+    await app.fails("needs_foreground", "click", "--target", "Copy");
+    assert.equal((await app.run("click", "--target", "Ink")).element.name, "A3");
+    await app.run("menu", "Sheet > Insert Rows > Rows Above");
+    await becomes(() => app.text("--range", "A3:A4"), "\nInk");
+    await app.run("menu", "Sheet > Delete Rows");
+    await becomes(() => app.text("--range", "A3:A4"), "Ink\n");
+  });
   await step("takes a text, a formula and keys with --activate", async () => {
     // Calc offers to complete it to "Pens".
     await app.does("type", "--target", "A4", "Pe", ...ACTIVATE);
@@ -144,6 +159,12 @@ inApp("LibreOffice Calc", async ({ job, step, start, read }) => {
     await app.run("key", "Delete Enter", "--target", "A1", ...ACTIVATE);
     await app.run("menu", "File > Save");
     await saved("Price", "Pens", "4.5", "Ink", "12", "Pe", "16.5");
+  });
+  await step("shows every column under a merged title, and sets no cell that the title covers", async () => {
+    await app.run("key", "shift+Right Delete", "--target", "A1", ...ACTIVATE);
+    await app.run("menu", "Format > Merge and Unmerge Cells > Merge Cells", ...ACTIVATE);
+    assert.match((await app.fails("element_covered", "type", "--target", "B1", "9")).hint, /A1/);
+    assert.match(await app.text(), /^2\tPens\t4.5$/m);
   });
 });
 
@@ -162,6 +183,16 @@ inApp("LibreOffice Writer", async ({ job, start, read }) => {
     await app.run("type", "--target", "Font Size", "23", "--submit");
     await app.run("menu", "File > Save");
     await becomes(() => read("letter.fodt").includes('font-size="23pt"'), true);
+  });
+  await job("has a heading changed, and a long document scrolled to its end", async () => {
+    const body = `<text:h text:outline-level="1">Title</text:h>${
+      "<text:p>More</text:p>".repeat(300)
+    }<text:p>The end</text:p>`;
+    const long = await start("long.fodt", flatDocument("text", body));
+    await long.does("type", "--target", "Title", "Report");
+    assert.match(await long.text(), /Report\nMore\n[^]*More\n\[That is the part in view/);
+    await long.does("scroll", "--direction", "bottom");
+    await long.run("wait", "The end");
   });
 });
 

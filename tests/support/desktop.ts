@@ -108,14 +108,14 @@ export async function testDesktop() {
     type: (text, { delayMs = 12 } = {}) => desktop.xdotool("type", "--delay", delayMs, "--", text),
 
     /** Starts one of tests/apps, and returns once its `window` is open. `received()` lists what it has reported. */
-    openApp: (name, ...args) => desktop.openCommand(appCommand(name, ...args)),
+    openApp: (name, ...args) => desktop.openCommand(appCommand(name, ...args), name),
 
     /** The same, for a whole command line. */
-    async openCommand(command) {
+    async openCommand(command, name = "the app") {
       const process = desktop.spawn(command);
       const received = () => process.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
       const opened = await process.until(
-        `${command.join(" ")} had a window`,
+        `${name} had a window`,
         () => received().find(({ control }) => control === "id"),
       );
       return { process, window: opened.value, received };

@@ -109,8 +109,8 @@ function contentOn(session: Session): Content {
 
     async send(window, action): Promise<Sent> {
       // A window that cannot be read can still be closed.
-      const app = "locator" in action ? await nativeOf(window) : undefined;
-      return await (app && native.send(app, action) || send(session, window, action));
+      const app = action.do === "close" || action.do === "leave" ? undefined : await nativeOf(window);
+      return app && await native.send(app, action) || await send(session, window, action);
     },
     notify: (text) => notify(env, text),
     diagnose: () => diagnose(session),

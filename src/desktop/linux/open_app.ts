@@ -11,7 +11,7 @@ import type { DesktopEntry } from "./desktop_entry.ts";
 import { exclusively, type Session } from "./session.ts";
 import { notStarted, startApp, STARTING } from "./start_app.ts";
 import { announceLaunch, isFromLaunch, launchVariables, withLaunch } from "./x11/launches.ts";
-import { xidOf } from "./x11/window_manager.ts";
+import { identify, xidOf } from "./x11/window_manager.ts";
 import { listWindows } from "./x11/windows.ts";
 
 /** How long a running copy has for its window once it has taken the request, and how long if it is known to open one. */
@@ -75,7 +75,9 @@ function mainWindows({ display, host }: Session): (windows: Window[]) => Promise
     windows.sort((a, b) => firstSeenAt.get(a.id)! - firstSeenAt.get(b.id)!);
     const [dialog, ...passing] = await Promise.all(["DIALOG", ...PASSING_TYPES].map(typeNamed));
     const types = await Promise.all(windows.map((one) => display.numbers(xidOf(one), "_NET_WM_WINDOW_TYPE")));
-    const lasting = windows.filter((_, at) => !passing.includes(types[at][0]));
+    // A splash screen that has just closed has no type any more.
+    const owners = await Promise.all(windows.map((one) => identify(display, xidOf(one))));
+    const lasting = windows.filter((_, at) => owners[at] && !passing.includes(types[at][0]));
     const main = lasting.filter((one) => types[windows.indexOf(one)][0] !== dialog);
     return main.length > 0 ? main : lasting.filter(({ id }) => host.now() - firstSeenAt.get(id)! > LONE_DIALOG_MS);
   };

@@ -48,6 +48,11 @@ export class Bus implements Disposable {
     return this.#connection.isOpen;
   }
 
+  /** As an extra argument of a call, it keeps this connection open at the peer's end until that call has returned. */
+  get keepOpen(): Argument {
+    return ["h", this.#connection.socket];
+  }
+
   /** From now on, calls wait while another process has calls open to this app. */
   takeTurnsAt(pid: number): void {
     this.#turnstile = new Turnstile(pid);

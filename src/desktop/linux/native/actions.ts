@@ -1,12 +1,10 @@
 // Pressing and picking in a native window, by the actions that its widgets offer.
 import { HotdeskError, needsForeground } from "../../../base/errors.ts";
-import { dropped } from "../../../base/operation.ts";
 import { quote } from "../../../base/text.ts";
 import type { Locator, Sent } from "../../content.ts";
 import { plainKey } from "../../input.ts";
 import { pickOption } from "../../options.ts";
-import { Accessible } from "../atspi/accessible.ts";
-import { Bus } from "../atspi/bus.ts";
+import type { Accessible } from "../atspi/accessible.ts";
 import { Table } from "../atspi/table.ts";
 import { isGtk4, isQt } from "../atspi/toolkits.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
@@ -14,6 +12,7 @@ import { LAG_MS } from "../session.ts";
 import { opensList } from "../window_events.ts";
 import { keepSelection } from "../x11/selection.ts";
 import { xidOf } from "../x11/window_manager.ts";
+import { runAction, selectChild } from "./commanding.ts";
 import { type Located, mustLocate } from "./elements.ts";
 import { opensMenu } from "./menus.ts";
 import { cellsAt, isSheet, upTo } from "./tables.ts";
@@ -34,8 +33,8 @@ export async function press(app: NativeWindow, locator: Locator): Promise<Sent> 
   await app.op.fence();
   const isTaken = within
     ? await pressInTable(located)
-    : (role === "option" || role === "tab") && await selectInParent(node) ||
-      await run(app, node, (name) => command ? name === command : !NOT_A_PRESS.test(name));
+    : (role === "option" || role === "tab") && await selectInParent(app, node) ||
+      await runAction(app, node, (name) => command ? name === command : !NOT_A_PRESS.test(name));
   if (!isTaken) throw needsForeground(`the app offers no way to press this ${role} in the background`);
   return { finish };
 }
@@ -46,12 +45,7 @@ async function mustBePressable(located: Located): Promise<void> {
   if (role === "combobox") throw opensList();
   // Rule 10.
   if (await opensMenu(located)) throw needsForeground("an open menu would take the person's keyboard");
-  if (role === "menuitem") {
-    const shortcut = await node.call("Action", "GetKeyBinding", "", [["i", 0]]);
-    if (CLIPBOARD.names.test(name) || CLIPBOARD.shortcuts.test(shortcut)) {
-      throw needsForeground(`${quote(name)} uses the person's clipboard`);
-    }
-  }
+  if (await usesClipboard(located)) throw needsForeground(`${quote(name)} uses the person's clipboard`);
   // A field's default action is Enter.
   if (states.has("editable")) throw needsForeground("a native text field cannot be clicked unseen");
   // Qt 5 calls a tool button that stays down a check box, and its action changes its look without running its command.
@@ -60,6 +54,16 @@ async function mustBePressable(located: Located): Promise<void> {
       await (await node.parent())?.role() === ROLE.toolBar;
     if (isTool) throw needsForeground("Qt would only make this button look pressed");
   }
+}
+
+/** A dialog's "Copy" is more often about files, so a button counts only on a tool bar, or if it says "clipboard". */
+async function usesClipboard({ node, element: { role, name } }: Located): Promise<boolean> {
+  if (role === "menuitem" && CLIPBOARD.shortcuts.test(await node.call("Action", "GetKeyBinding", "", [["i", 0]]))) {
+    return true;
+  }
+  if (!CLIPBOARD.names.test(name)) return false;
+  const around = await Promise.all((await node.lineage()).map((outer) => outer.role()));
+  return role === "menuitem" || role === "button" && (around.includes(ROLE.toolBar) || /clipboard/i.test(name));
 }
 
 async function pressInTable({ node, element, within }: Located): Promise<boolean> {
@@ -71,11 +75,11 @@ async function pressInTable({ node, element, within }: Located): Promise<boolean
   return await table.selectRow(cells[0].row) || isQt(node) && (await node.is("selected") || await node.doAction());
 }
 
-async function selectInParent(node: Accessible): Promise<boolean> {
+async function selectInParent(app: NativeWindow, node: Accessible): Promise<boolean> {
   const list = await node.parent();
-  if (!await list?.offers("Selection")) return false;
-  if (isGtk4(node) && (await list!.children()).length >= RECYCLED_ROWS) return false;
-  return await list!.selectChild(await node.indexInParent());
+  if (!list || !await list.offers("Selection")) return false;
+  if (isGtk4(node) && (await list.children()).length >= RECYCLED_ROWS) return false;
+  return await selectChild(app, list, await node.indexInParent());
 }
 
 /** What Enter does in a field, or on a row, which it opens. */
@@ -86,26 +90,8 @@ export async function enter(app: NativeWindow, locator: Locator): Promise<Sent> 
   const finish = await keepSelection(app, xidOf(app.window));
   await app.op.fence();
   await within?.table.selectRow(within.cells[0].row);
-  await run(app, node, isEnter);
+  if (!await runAction(app, node, isEnter)) throw needsForeground(`the app does not open this ${element.role}`);
   return { finish };
-}
-
-/** Runs the node's first action of this kind, and says whether the app took it. */
-export async function run(
-  { op }: NativeWindow,
-  node: Accessible,
-  isWanted: (name: string) => boolean,
-): Promise<boolean> {
-  const index = (await node.actionNames()).findIndex(isWanted);
-  if (index < 0) return false;
-  // An app runs a modal dialog inside the call. Qt then never answers it, but does answer the next one.
-  if (isQt(node)) {
-    node.doAction(index).catch(dropped(op, "waiting for an action's answer"));
-    return await node.role().then(() => true);
-  }
-  // GTK 3 answers first, but hears nothing more on that connection until the dialog has closed.
-  using bus = node.peer.address ? Bus.toPeer(node.peer.address) : undefined;
-  return await (bus ? new Accessible({ ...node.peer, bus }, node.path) : node).doAction(index);
 }
 
 export async function select(app: NativeWindow, locator: Locator, label: string): Promise<Sent> {
@@ -127,7 +113,9 @@ export async function select(app: NativeWindow, locator: Locator, label: string)
   }
   await app.op.fence();
   const list = await node.offers("Selection") ? node : await options[index].parent();
-  if (element.value !== labels[index]) await list?.selectChild(await options[index].indexInParent());
+  const isTaken = element.value === labels[index] ||
+    list && await selectChild(app, list, await options[index].indexInParent());
+  if (!isTaken) throw needsForeground("the app picks no option in the background");
   return { ...sent, option: { ...sent.option, locator: { key: options[index].key } } };
 }
 

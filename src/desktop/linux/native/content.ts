@@ -1,9 +1,11 @@
-import { needsForeground } from "../../../base/errors.ts";
+import { HotdeskError, needsForeground } from "../../../base/errors.ts";
 import { rowText } from "../../cells.ts";
 import type { Action, Locator, Sent } from "../../content.ts";
+import { xidOf } from "../x11/window_manager.ts";
+import { listWindows } from "../x11/windows.ts";
 import { enter, press, select } from "./actions.ts";
 import { mustLocate } from "./elements.ts";
-import { scrollIntoView } from "./scrolling.ts";
+import { scrollBy, scrollIntoView } from "./scrolling.ts";
 import { textIn } from "./text.ts";
 import { setText } from "./typing.ts";
 import type { NativeWindow } from "./widgets.ts";
@@ -19,19 +21,34 @@ export async function textOf(app: NativeWindow, locator?: Locator): Promise<stri
 }
 
 /** Undefined for an action that is the same in every window. */
-export function send(app: NativeWindow, action: Action): Promise<Sent> | undefined {
+export async function send(app: NativeWindow, action: Action): Promise<Sent | undefined> {
+  await mustNotBeBlocked(app);
   switch (action.do) {
     case "press":
-      return press(app, action.locator);
+      return await press(app, action.locator);
     case "enter":
-      return enter(app, action.locator);
+      return await enter(app, action.locator);
     case "type":
-      return setText(app, action.locator, action.text, action.append);
+      return await setText(app, action.locator, action.text, action.append);
     case "select":
-      return select(app, action.locator, action.option);
+      return await select(app, action.locator, action.option);
     case "scroll":
-      return scrollIntoView(app, action.locator);
+      return await scrollIntoView(app, action.locator);
+    case "page":
+      return await scrollBy(app, action.direction, action.locator);
     case "drop":
-      return Promise.reject(needsForeground("a native app takes no drop in the background"));
+      throw needsForeground("a native app takes no drop in the background");
+  }
+}
+
+/** A widget's action goes through even then, which its app was never written for. */
+async function mustNotBeBlocked(app: NativeWindow): Promise<void> {
+  const { display, window } = app;
+  for (const dialog of (await listWindows(app)).filter(({ parent }) => parent === window.id)) {
+    const states = await display.numbers(xidOf(dialog), "_NET_WM_STATE");
+    if (!states.includes(await display.atom("_NET_WM_STATE_MODAL"))) continue;
+    throw new HotdeskError("element_covered", `the dialog ${dialog.id} blocks ${window.id}`, {
+      hint: `Answer or close it first: run \`hotdesk discover --window ${dialog.id}\``,
+    });
   }
 }

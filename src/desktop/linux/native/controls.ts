@@ -10,11 +10,11 @@ import { cellLocator, rowLocator } from "./locators.ts";
 import { nameOf } from "./names.ts";
 import { type Cell, isSheet, tableOf } from "./tables.ts";
 import { chosenText } from "./text.ts";
-import { MENU_ITEMS, type Widget } from "./widgets.ts";
+import { MENU_ITEMS, PARAGRAPHS, type Widget } from "./widgets.ts";
 
 async function roleOf(widget: Widget): Promise<Role | undefined> {
   const { role, states } = widget;
-  if (role === ROLE.terminal || role === ROLE.paragraph && states.has("editable")) return "textbox";
+  if (role === ROLE.terminal || PARAGRAPHS.includes(role) && states.has("editable")) return "textbox";
   if (role === ROLE.listItem || role === ROLE.tableRow) {
     // GTK 4.8 calls a row selectable only while it is selected.
     return states.has("selectable") || await (await widget.node.parent())?.offers("Selection") ? "option" : undefined;
@@ -63,17 +63,26 @@ export function nativeStates({ node, role: nativeRole, states }: Widget, role: R
 }
 
 /** A row is named by its first text, and has the others as its value. */
+export function plainRow(table: Table, cells: Cell[]): Element {
+  const [name = "", ...others] = cells.map(({ text }) => text).filter(Boolean);
+  const locator = rowLocator(table, cells[0].node);
+  return {
+    locator,
+    role: "option",
+    name,
+    ...others.length > 0 && { value: rowText(others) },
+    states: [],
+    chrome: false,
+  };
+}
+
+/** The same, with its states. */
 export async function rowElement(table: Table, cells: Cell[]): Promise<Element> {
   const [{ node }] = cells;
-  const [name = "", ...others] = cells.map(({ text }) => text).filter(Boolean);
   const [states, box] = await Promise.all([node.states(), checkBoxIn(cells)]);
   const role = box ? "checkbox" : "option";
   const own = nativeStates({ node, role: ROLE.tableCell, states }, role).filter((state) => state !== "checked");
-  return {
-    ...{ locator: rowLocator(table, node), role, name, chrome: false },
-    ...others.length > 0 && { value: rowText(others) },
-    states: await box?.is("checked") ? [...own, "checked"] : own,
-  };
+  return { ...plainRow(table, cells), role, states: await box?.is("checked") ? [...own, "checked"] : own };
 }
 
 /** A row in GTK 3 that is there to be ticked has a cell without text, whose action says so. */

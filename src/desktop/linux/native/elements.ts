@@ -5,7 +5,7 @@ import type { Accessible } from "../atspi/accessible.ts";
 import { Table } from "../atspi/table.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
 import { gone } from "../elements.ts";
-import { cellElement, checkBoxIn, nativeStates, readControl, rowElement } from "./controls.ts";
+import { cellElement, checkBoxIn, nativeStates, plainRow, readControl, rowElement } from "./controls.ts";
 import { resolve } from "./locators.ts";
 import { closedMenuItems, commandElement } from "./menus.ts";
 import { type Cell, cellsAt, cellsIn, isSheet, shownCells, tableOf, upTo } from "./tables.ts";
@@ -17,6 +17,7 @@ import {
   flatten,
   isWithin,
   type NativeWindow,
+  PARAGRAPHS,
   type Widget,
   widgetOf,
 } from "./widgets.ts";
@@ -33,18 +34,19 @@ export interface Located extends Widget {
   command?: string;
 }
 
-/** What is shown comes first, then the items of closed menus. Rows out of view are searched for a name that is nowhere else. */
+/** What is shown comes first, then rows out of view if what is searched for can only be a row, then closed menus. */
 export async function listElements({ frame }: NativeWindow, query: ElementQuery): Promise<ElementList> {
   const { limit, matches, except } = query;
   const isWanted = (one: Element): boolean => !except?.has(one.locator.key) && (matches?.(one) ?? true);
   const tree = await branchOf(frame);
   const elements = (await shownElements(tree)).filter(isWanted);
-  // A closed menu's item never counts as having appeared.
+  // What is not shown never counts as having appeared.
   if (elements.length <= limit && !except) {
     const shown = new Set(elements.map(({ locator }) => locator.key));
-    elements.push(...(await closedMenuItems(tree)).filter((one) => !shown.has(one.locator.key) && isWanted(one)));
+    const mayBeRow = matches && elements.every(({ locator }) => locator.hint);
+    const unseen = (await Promise.all([mayBeRow ? matchingRows(tree, matches) : [], closedMenuItems(tree)])).flat();
+    elements.push(...unseen.filter((one) => !shown.has(one.locator.key) && isWanted(one)));
   }
-  if (elements.length === 0 && matches && !except) elements.push(...(await allRows(tree)).filter(isWanted));
   return { elements: elements.slice(0, limit), truncated: elements.length > limit };
 }
 
@@ -76,11 +78,12 @@ async function tablesIn(tree: Branch): Promise<Table[]> {
   return (await Promise.all(flatten(tree).map(tableOf))).filter((table) => !!table);
 }
 
-async function allRows(tree: Branch): Promise<Element[]> {
+async function matchingRows(tree: Branch, matches: (row: Element) => boolean): Promise<Element[]> {
   const lists = (await tablesIn(tree)).filter((table) => !isSheet(table));
   const found = await Promise.all(lists.map(async (table) => {
     const rows = await cellsAt(table, upTo(Math.min(table.rows, MAX_ROWS_SEARCHED)), upTo(table.columns));
-    return await Promise.all(rows.map((cells) => rowElement(table, cells)));
+    const matching = rows.filter((cells) => matches(plainRow(table, cells)));
+    return await Promise.all(matching.map(async (cells) => ({ ...await rowElement(table, cells), isOutOfView: true })));
   }));
   return found.flat();
 }
@@ -143,6 +146,6 @@ async function locateRow(list: Accessible, first: Widget): Promise<Located | und
 
 async function traitsOf({ node, role, states }: Widget): Promise<Pick<Element, "field" | "takesEnter">> {
   if (role === ROLE.terminal) return { field: { kind: "terminal" } };
-  if (role === ROLE.paragraph) return { field: { kind: "paragraph" } };
+  if (PARAGRAPHS.includes(role)) return { field: { kind: "paragraph" } };
   return { takesEnter: states.has("editable") && (await node.actionNames()).includes("activate") };
 }

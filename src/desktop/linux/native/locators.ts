@@ -5,7 +5,7 @@ import type { Table } from "../atspi/table.ts";
 
 /** A list's row goes by its first cell, which stays with it when the list is sorted. */
 export const rowLocator = (table: Table, cell: Accessible): Locator => ({ key: cell.key, hint: table.node.path });
-/** LibreOffice makes a new node each time that it is asked for a cell. */
+/** LibreOffice makes a new node nearly each time that it is asked for a cell. */
 export const cellLocator = (table: Table, address: string): Locator => ({ key: `${table.node.key}#${address}` });
 export const commandLocator = (frame: Accessible, command: string): Locator => ({ key: `${frame.key}#${command}` });
 

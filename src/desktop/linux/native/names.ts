@@ -5,7 +5,7 @@ import type { Accessible } from "../atspi/accessible.ts";
 import { isGtk4 } from "../atspi/toolkits.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
 import { isClassName, textIn } from "./text.ts";
-import { type Branch, branchOf, flatten, isWithin, rootPaneOf, type Widget } from "./widgets.ts";
+import { branchOf, flatten, PARAGRAPHS, rootPaneOf, type Widget } from "./widgets.ts";
 
 /** Failing a name of their own, these go by the labels inside them. */
 const LABELLED_INSIDE: Role[] = ["button", "checkbox", "radio", "tab", "menuitem", "option"];
@@ -21,19 +21,20 @@ export async function nameOf(
   // GTK 4.8 says a label twice, as in "_Retry Retry".
   const given = isGtk4(node) ? trimmed.replace(/^_?(.+) \1$/, "$1") : trimmed;
   const className = isClassName(node, given) ? given : undefined;
-  // GTK and Qt name a drop-down after its value.
-  const isUnnamed = !given || !!className || role === "combobox" && given === value;
+  // GTK and Qt name a drop-down after its value, and GTK 3 a slider too.
+  const isValue = role === "combobox" ? given === value : role === "slider" && +given === +value!;
+  const lacksName = !given || !!className || isValue;
   // GTK 4.8 calls each tab "Tab", and leaves the mark of a shortcut in a name.
   const isGarbled = isGtk4(node) && (role === "tab" || given.includes("_"));
-  const inside = (isUnnamed || isGarbled) && LABELLED_INSIDE.includes(role) ? await textIn(node) : "";
+  const inside = (lacksName || isGarbled) && LABELLED_INSIDE.includes(role) ? await textIn(node) : "";
   if (inside) return { name: inside.replaceAll("\n", " ") };
-  const labels = isUnnamed ? await Promise.all((await node.related("labelledBy")).map(labelText)) : [];
-  const own = isUnnamed ? labels.find((label) => label !== value) : given;
+  const labels = lacksName ? await Promise.all((await node.related("labelledBy")).map(labelText)) : [];
+  const own = lacksName ? labels.find((label) => label !== value) : given;
   const name = own ?? (await node.attributes()).get("placeholder-text") ?? "";
   return await nameOrFallback(name, async () => ({
     // Qt's tooltips may be HTML.
     tooltip: (await node.description()).replace(/<[^>]*>/g, " "),
-    id: role === "textbox" && !widget.states.has("multiLine") ? await toolName(widget) : undefined,
+    id: role === "textbox" && !widget.states.has("multiLine") ? await toolName(node) : undefined,
     class: kindOf(widget, role) ?? className,
   }));
 }
@@ -43,18 +44,20 @@ async function labelText(label: Accessible): Promise<string> {
   return await label.name() || await label.offers("Text") && await label.text() || "";
 }
 
-/** A field on LibreOffice's tool bars, such as "Font Size", is in a panel of that name, which its parents do not lead to. */
-async function toolName(field: Widget | Branch): Promise<string | undefined> {
-  const pane = "children" in field ? undefined : await rootPaneOf(field.node);
-  const branch = pane ? flatten(await branchOf(pane)).find(({ node }) => node.key === field.node.key) : field;
-  for (let outer = branch as Branch | undefined; outer?.parent; outer = outer.parent) {
-    if (outer.parent.role === ROLE.toolBar) return isWithin(outer, [ROLE.rootPane]) ? outer.node.name() : undefined;
-  }
+/**
+ * A field on a tool bar in LibreOffice has no name, but is in a panel that has one, such as "Font Size". Only a walk down
+ * from the window passes that panel: the field itself names other parents.
+ */
+async function toolName(field: Accessible): Promise<string | undefined> {
+  const pane = await rootPaneOf(field);
+  const bars = pane ? flatten(await branchOf(pane)).filter(({ role }) => role === ROLE.toolBar) : [];
+  const tools = bars.flatMap(({ children }) => children);
+  return await tools.find((tool) => flatten(tool).some(({ node }) => node.key === field.key))?.node.name();
 }
 
 /** What most windows have one of, and leave without a name. */
 function kindOf({ role: nativeRole, states }: Widget, role: Role): string | undefined {
-  if (nativeRole === ROLE.paragraph) return "paragraph";
+  if (PARAGRAPHS.includes(nativeRole)) return "paragraph";
   if (role === "textbox") return states.has("multiLine") && states.has("editable") ? "text area" : undefined;
   return role === "table" ? "table" : undefined;
 }

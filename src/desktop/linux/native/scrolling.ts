@@ -1,12 +1,13 @@
-// Getting a native widget into view, by the value of a scroll bar.
-import { HotdeskError } from "../../../base/errors.ts";
+// Scrolling a native window, by its scroll bars.
+import { HotdeskError, needsForeground } from "../../../base/errors.ts";
 import { poll } from "../../../base/waiting.ts";
 import type { Locator, Sent } from "../../content.ts";
-import { centreOf } from "../../input.ts";
+import { centreOf, type Direction } from "../../input.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import { isGtk4, isQt } from "../atspi/toolkits.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
 import { LAG_MS } from "../session.ts";
+import { runAction } from "./commanding.ts";
 import { mustLocate } from "./elements.ts";
 import { isInView } from "./places.ts";
 import { isSheet } from "./tables.ts";
@@ -14,6 +15,10 @@ import { type Branch, branchOf, flatten, type NativeWindow } from "./widgets.ts"
 
 /** An app lays its window out again with its next frame. */
 const LAYOUT = { timeoutMs: 1000, intervalMs: 15 };
+const PAGING: Partial<Record<Direction, [action: string, isToEnd: boolean]>> = {
+  ...{ up: ["decrementBlock", false], top: ["decrementBlock", true] },
+  ...{ down: ["incrementBlock", false], bottom: ["incrementBlock", true] },
+};
 
 export async function scrollIntoView(app: NativeWindow, locator: Locator): Promise<Sent> {
   const { node, within } = await mustLocate(app, locator);
@@ -71,4 +76,20 @@ async function pageThrough({ op }: NativeWindow, node: Accessible, bar: Accessib
     if (await node.is("showing")) return void await bar.setNumber(position + step / 2);
     if (reached < position - 1) return;
   }
+}
+
+/** Only LibreOffice's scroll bars offer to move by a screenful, and only its documents cannot be read without that. */
+export async function scrollBy(app: NativeWindow, direction: Direction, locator?: Locator): Promise<Sent> {
+  const [action, isToEnd] = PAGING[direction] ?? [];
+  const widgets = flatten(await branchOf(app.frame));
+  const document = widgets.find(({ role }) => role === ROLE.documentText);
+  const isAimedAt = !locator || document && flatten(document).some(({ node }) => node.key === locator.key);
+  const bar = document?.parent?.children.find(({ role, states }) => role === ROLE.scrollBar && states.has("vertical"));
+  if (!action || !bar || !isAimedAt) throw needsForeground("the app scrolls only by the real wheel");
+  for (let before, now = await bar.node.number(); now !== before; [before, now] = [now, await bar.node.number()]) {
+    await app.op.fence();
+    await runAction(app, bar.node, (name) => name === action);
+    if (!isToEnd) break;
+  }
+  return {};
 }

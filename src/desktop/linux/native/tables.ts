@@ -1,15 +1,13 @@
 // Sheets, lists and trees, which are read by the part that is in view or by a range, and never as a whole.
-import { cellName, type Range } from "../../cells.ts";
+import { cellName, type CellPlace, type Range } from "../../cells.ts";
 import type { Point } from "../../input.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import { Table } from "../atspi/table.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
-import type { Widget } from "./widgets.ts";
+import { branchOf, flatten, rootPaneOf, type Widget } from "./widgets.ts";
 
-export interface Cell {
+export interface Cell extends CellPlace {
   node: Accessible;
-  row: number;
-  column: number;
   text: string;
 }
 
@@ -29,23 +27,28 @@ export async function tableOf({ node, role, states }: Widget): Promise<Table | u
   return table && (states.has("managesDescendants") || (await node.children(states)).length === 0) ? table : undefined;
 }
 
-/** The rows that are in view. Only hit tests tell which those are: rows may be hidden, filtered out or of any height. */
+/**
+ * The rows that are in view. Only hit tests tell which those are: rows may be hidden, filtered out or of any height. A
+ * sheet is tried along all four edges, since cells that are merged, as for a title, answer as one.
+ */
 export async function shownCells(table: Table): Promise<Cell[][]> {
   const { x, y, width, height } = await table.node.extents();
   const steps = (axis: "x" | "y", length: number): number[] =>
     upTo(Math.max(0, Math.ceil((length - 2) / PROBE_STEP[axis]))).map((step) => 2 + step * PROBE_STEP[axis]);
+  const isGrid = isSheet(table);
   // A list has its row headings or a tree's arrows on the left, and may end short of the right.
-  const lanes = isSheet(table) ? [2] : [2, 4 * PROBE_STEP.x, width >> 1];
-  const [down, across] = await Promise.all([
-    placesAt(table, lanes.flatMap((dx) => steps("y", height).map((dy) => ({ x: x + dx, y: y + dy })))),
-    isSheet(table) ? placesAt(table, steps("x", width).map((dx) => ({ x: x + dx, y: y + 2 }))) : undefined,
+  const lanes = isGrid ? [2, width - 2] : [2, 4 * PROBE_STEP.x, width >> 1];
+  const edges = isGrid ? [2, height - 2] : [];
+  const places = await placesAt(table, [
+    ...lanes.flatMap((dx) => steps("y", height).map((dy) => ({ x: x + dx, y: y + dy }))),
+    ...edges.flatMap((dy) => steps("x", width).map((dx) => ({ x: x + dx, y: y + dy }))),
   ]);
-  const distinct = (indexes: number[]): number[] => [...new Set(indexes)].sort((a, b) => a - b);
-  const columns = across ? distinct(across.map(({ column }) => column)) : upTo(table.columns);
-  return await cellsAt(table, distinct(down.map(({ row }) => row)), columns);
+  const distinct = (side: "row" | "column"): number[] =>
+    [...new Set(places.map((place) => place[side]))].sort((a, b) => a - b);
+  return await cellsAt(table, distinct("row"), isGrid ? distinct("column") : upTo(table.columns));
 }
 
-async function placesAt(table: Table, points: Point[]): Promise<Pick<Cell, "row" | "column">[]> {
+async function placesAt(table: Table, points: Point[]): Promise<CellPlace[]> {
   const hits = await Promise.all(points.map((point) => table.node.nodeAt(point)));
   const cells = new Map(hits.flatMap((hit) => hit && hit.key !== table.node.key ? [[hit.key, hit]] : []));
   // A sheet's cell is named by its address. Its index overflows beyond row 131,072.
@@ -66,10 +69,26 @@ export async function cellsAt(table: Table, rows: number[], columns: number[]): 
   const found = await Promise.all(rows.map((row) =>
     Promise.all(columns.map(async (column) => {
       const node = await table.cell(row, column);
-      return node && { node, row, column, text: isSheet(table) ? await node.text() ?? "" : await listCellText(node) };
+      const text = node && await (isSheet(table) ? sheetCellText(table, node, { row, column }) : listCellText(node));
+      return node && { node, row, column, text: text! };
     }))
   ));
   return found.map((cells) => cells.filter((cell) => !!cell)).filter((cells) => cells.length > 0);
+}
+
+/**
+ * LibreOffice 7.4 keeps one node for the cell that has the cursor, and that goes on showing its old text once the cell is
+ * emptied. The formula bar tells, as long as its name box is about this cell.
+ */
+async function sheetCellText(table: Table, cell: Accessible, place: CellPlace): Promise<string> {
+  const text = await cell.text() ?? "";
+  if (!text || (await table.cell(place.row, place.column))?.key !== cell.key || await cell.number()) return text;
+  const pane = await rootPaneOf(table.node);
+  for (const { node } of pane ? flatten(await branchOf(pane)).filter(({ role }) => role === ROLE.toolBar) : []) {
+    const [nameBox, line] = await node.find({ roles: [ROLE.text, ROLE.paragraph], states: ["showing"] });
+    if (line && await nameBox.text() === cellName.format(place)) return await line.text() === "" ? "" : text;
+  }
+  return text;
 }
 
 /** A cell in GTK 3 may be a box of parts, such as an icon and a text, and a hidden part may repeat that text. */

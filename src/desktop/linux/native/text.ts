@@ -30,7 +30,8 @@ async function branchText(branch: Branch): Promise<string> {
   if (branch.role === ROLE.menuBar && !branch.states.has("visible")) return "";
   const table = await tableOf(branch);
   if (table) return await tableText(table);
-  return await ownText(branch) ?? (await Promise.all(branch.children.map(branchText))).join("\n");
+  const text = await ownText(branch) ?? (await Promise.all(branch.children.map(branchText))).join("\n");
+  return branch.role === ROLE.documentText ? `${text}\n[That is the part in view. Scroll for any more]` : text;
 }
 
 /** Undefined when its text is that of the widgets in it. */
@@ -62,13 +63,16 @@ async function tableText(table: Table): Promise<string> {
   if (isSheet(table)) {
     const letters = ["#", ...rows[0]?.map(({ column }) => columnName(column)) ?? []];
     const used = texts.flatMap((row, at) => row.some(Boolean) ? [[`${rows[at][0].row + 1}`, ...row]] : []);
-    return [letters, ...used].map(rowText).join("\n");
+    return [letters, ...used, ["[That is the part in view. Use --range for any other]"]].map(rowText).join("\n");
   }
   const headings = rows[0]?.map(async ({ column }) => {
     const heading = await table.heading(column);
     return heading && await heading.is("showing") ? await heading.name() : "";
   });
-  return [await Promise.all(headings ?? []), ...texts].map(rowText).join("\n");
+  const note = rows.length < table.rows
+    ? [`[That is ${rows.length} of ${table.rows} rows. Use --range for any other]`]
+    : [];
+  return [await Promise.all(headings ?? []), ...texts, note].map(rowText).join("\n");
 }
 
 export async function outlineOf(frame: Accessible): Promise<OutlineNode[]> {

@@ -7,7 +7,7 @@ import { isQt } from "../atspi/toolkits.ts";
 import { LAG_MS } from "../session.ts";
 import { pretendFocus } from "../x11/synthetic.ts";
 import { activeWindow, identify, xidOf } from "../x11/window_manager.ts";
-import { run } from "./actions.ts";
+import { runAction } from "./commanding.ts";
 import { type Located, mustLocate } from "./elements.ts";
 import { isSheet } from "./tables.ts";
 import type { NativeWindow } from "./widgets.ts";
@@ -53,7 +53,7 @@ async function focusInQt(app: NativeWindow, field: Accessible): Promise<AsyncDis
     if (window.parent) throw needsForeground("the person is in another window of this app");
     return undefined;
   }
-  await run(app, field, (name) => name === "SetFocus");
+  await runAction(app, field, (name) => name === "SetFocus");
   return isElsewhere ? await pretendFocus(display, xidOf(window)) : undefined;
 }
 
@@ -61,10 +61,17 @@ async function focusInQt(app: NativeWindow, field: Accessible): Promise<AsyncDis
  * A cell in LibreOffice 7.4 takes only a number. The formula bar takes any text, but setting it there brings the window
  * forward, and a formula can crash the app.
  */
-async function setCell({ op }: NativeWindow, { node, within }: Located, text: string): Promise<Sent> {
+async function setCell({ op }: NativeWindow, { node, element, within }: Located, text: string): Promise<Sent> {
   if (!isSheet(within!.table)) {
     throw new HotdeskError("unsupported", "only a spreadsheet's cells can be set", {
       hint: "Edit it as a person would, with `hotdesk key KEYS --target CELL --activate`",
+    });
+  }
+  const box = await node.is("showing") ? await node.extents() : undefined;
+  const drawn = box && await (await within!.table.node.nodeAt({ x: box.x + 1, y: box.y + 1 }))?.name();
+  if (drawn && drawn !== element.name) {
+    throw new HotdeskError("element_covered", `${element.name} is merged into ${drawn}`, {
+      hint: `Set ${drawn} instead`,
     });
   }
   if (!isPlainNumber(text)) throw needsForeground("a cell takes only a plain number in the background");

@@ -25,7 +25,10 @@ export interface Branch extends Widget {
   children: Branch[];
 }
 
+const NOWHERE = -(2 ** 31);
+
 export const MENU_ITEMS: number[] = [ROLE.menu, ROLE.menuItem, ROLE.checkMenuItem, ROLE.radioMenuItem];
+export const PARAGRAPHS: number[] = [ROLE.paragraph, ROLE.heading];
 export const BUTTONS: number[] = [ROLE.pushButton, ROLE.pushButtonMenu, ROLE.toggleButton];
 
 export async function widgetOf(node: Accessible): Promise<Widget> {
@@ -47,7 +50,8 @@ export async function branchOf(root: Accessible): Promise<Branch> {
     if (parent && !await isShown(branch, parent)) return undefined;
     const nodes = isClosedMenu(branch) || budget <= 0 ? [] : await node.children(widget.states);
     budget -= nodes.length;
-    branch.children = (await Promise.all(nodes.map((child) => grow(child, branch)))).filter((child) => !!child);
+    const children = (await Promise.all(nodes.map((child) => grow(child, branch)))).filter((child) => !!child);
+    branch.children = widget.role === ROLE.panel && children.length > 1 ? await inReadingOrder(children) : children;
     return branch;
   }
   return (await grow(root))!;
@@ -68,7 +72,24 @@ export async function rootPaneOf(node: Accessible): Promise<Accessible | undefin
   return lineage[(await Promise.all(lineage.map((outer) => outer.role()))).indexOf(ROLE.rootPane)];
 }
 
-/** It only saves asking each of some hundred items whether it is shown. */
+/** A grid in GTK gives its widgets in the order of their making, or its reverse, which parts each field from its label. */
+async function inReadingOrder(branches: Branch[]): Promise<Branch[]> {
+  const boxes = await Promise.all(branches.map(({ box, node }) => box ?? node.extents()));
+  // GTK 3 does not tell where a widget is that has been scrolled away.
+  if (boxes.some(({ x, height }) => x === NOWHERE || height <= 0)) return branches;
+  const placed = branches.map((branch, at) => ({ branch, box: boxes[at], middle: centreOf(boxes[at]).y }));
+  const rows: (typeof placed)[] = [];
+  for (const one of placed.sort((a, b) => a.box.y - b.box.y)) {
+    const row = rows.find(([first]) =>
+      Math.abs(first.middle - one.middle) < Math.max(first.box.height, one.box.height) / 2
+    );
+    if (row) row.push(one);
+    else rows.push([one]);
+  }
+  return rows.flatMap((row) => row.sort((a, b) => a.box.x - b.box.x)).map(({ branch }) => branch);
+}
+
+/** Passing over a closed menu saves asking each of some hundred items whether it is shown. */
 function isClosedMenu({ role, states, parent }: Branch): boolean {
   return role === ROLE.menu && parent?.role === ROLE.menuBar && !states.has("selected");
 }
