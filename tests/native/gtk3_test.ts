@@ -58,6 +58,17 @@ Deno.test("menus, fields and lists in GTK 3", ON_DESKTOP, async ({ step }) => {
     assert.deepEqual(picked(), ["Save As…", "Save As…", "notes.txt", "Quit"]);
   });
 
+  await unnoticed("a menu's item and a range are steps of a plan", async () => {
+    const steps = [{ do: "menu", path: "File > Save All" }, { do: "read-page", range: "A7:B7" }];
+    Deno.writeTextFileSync(
+      `${scene.desk.folder}/plan.json`,
+      JSON.stringify({ tasks: [{ name: "save", window: scene.window, steps }] }),
+    );
+    await run("window", "release");
+    assert.match(JSON.stringify(await scene.ok("batch", "plan.json")), /file 7\\t12 kB/);
+    await got("menu", "Save All");
+  });
+
   await unnoticed("a button goes before a closed menu's item of the same name", async () => {
     await run("click", "--target", "Apply");
     await got("Apply", "pressed");

@@ -19,27 +19,35 @@ for (const [name, scale] of SCALED) {
   });
 }
 
-async function fillsIn(step, command) {
-  await using scene = await nativeScene(step, command);
-  await scene.undisturbed(() => scene.does("type", "--target", "Name", "Ada"));
-  await scene.got("Name", "Ada");
-}
+Deno.test("an app in a pid namespace of its own works", ON_DESKTOP, async ({ step }) => {
+  await using scene = await nativeScene(step, [...OWN_PIDS, ...appCommand("form")]);
+  await scene.undisturbed(() => scene.does("click", "--target", "Submit"));
+  await scene.got("Submit", "pressed");
+});
 
 Deno.test(
-  "an app in a pid namespace of its own works",
+  "so does one that is reached only through a proxy, but its presses are real ones",
   ON_DESKTOP,
-  ({ step }) => fillsIn(step, [...OWN_PIDS, ...appCommand("form")]),
-);
-
-Deno.test(
-  "so does one that also reaches the bus through a proxy",
-  ON_DESKTOP,
-  ({ step }) =>
-    fillsIn(step, async (desktop) => {
+  async ({ step }) => {
+    await using scene = await nativeScene(step, async (desktop) => {
       const bus = await until("the bus", async () => /"(.+)"/.exec(await desktop.sh("xprop -root AT_SPI_BUS"))?.[1]);
       const socket = `${desktop.env.HOTDESK_SANDBOX}/proxy`;
       desktop.spawn(["xdg-dbus-proxy", bus, socket]);
       await until("the proxy", () => ifExists(() => Deno.statSync(socket)));
-      return ["env", `AT_SPI_BUS_ADDRESS=unix:path=${socket}`, ...OWN_PIDS, ...appCommand("form")];
-    }),
+      const ownSockets = [
+        "--mount",
+        "--keep-caps",
+        "sh",
+        "-c",
+        'mount -t tmpfs none "$XDG_RUNTIME_DIR" && exec "$@"',
+        "sh",
+      ];
+      return ["env", `AT_SPI_BUS_ADDRESS=unix:path=${socket}`, ...OWN_PIDS, ...ownSockets, ...appCommand("form")];
+    });
+    await scene.undisturbed(() => scene.does("type", "--target", "Name", "Ada"));
+    await scene.got("Name", "Ada");
+    await scene.fails("needs_foreground", "click", "--target", "Submit");
+    await scene.does("click", "--target", "Submit", ...ACTIVATE, "--fast");
+    await scene.got("Submit", "pressed");
+  },
 );
