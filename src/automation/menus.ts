@@ -1,5 +1,5 @@
 // `menu`: listing an app's menus, and running an item by its path.
-import { HotdeskError } from "../base/errors.ts";
+import { HotdeskError, needsForeground } from "../base/errors.ts";
 import { dropped } from "../base/operation.ts";
 import { closest, fold, oneLine, quote } from "../base/text.ts";
 import type { Content, ElementState, MenuItem } from "../desktop/content.ts";
@@ -50,7 +50,7 @@ export async function menu(
       const now = await follow(await context.desk.content(context), window, path);
       // An app may fill a menu, or enable its items, only as it opens.
       if (activation && !now[0].isUndrawn) return undefined;
-      if (now.length < path.length) throw emptyUntilOpen(now);
+      if (now.length < path.length) throw needsForeground(`the app fills ${quote(written(now))} only as it opens`);
       return { window, locator: now.at(-1)!.locator, element: mustBeEnabled(now) };
     },
     async act(found, means) {
@@ -112,12 +112,6 @@ function mustBeEnabled(path: MenuItem[]): MenuItem {
   if (off < 0) return path.at(-1)!;
   throw new HotdeskError("element_disabled", `${quote(written(path.slice(0, off + 1)))} is disabled`, {
     hint: "It may not apply now. Some apps enable an item only as its menu opens, which takes --activate",
-  });
-}
-
-function emptyUntilOpen(path: MenuItem[]): HotdeskError {
-  return new HotdeskError("needs_foreground", `the app fills ${quote(written(path))} only as it opens`, {
-    hint: "Repeat it with --activate --reason TEXT",
   });
 }
 

@@ -102,8 +102,7 @@ export async function focusField({ display, op }: Session, xid: number, field: A
 
 async function hasFocus(field: Accessible): Promise<boolean> {
   if (await field.is("focused")) return true;
-  const lineage = await field.lineage();
-  const page = lineage[(await Promise.all(lineage.map((node) => node.role()))).indexOf(ROLE.documentWeb)];
+  const page = await field.closest(ROLE.documentWeb);
   return !!page && (await focusedIn(page))?.key === field.key;
 }
 

@@ -99,6 +99,12 @@ export class Accessible {
     return [this, ...await (await this.parent())?.lineage() ?? []];
   }
 
+  /** The node itself or the nearest around it that has this role. */
+  async closest(role: number): Promise<Accessible | undefined> {
+    const lineage = await this.lineage();
+    return lineage[(await Promise.all(lineage.map((node) => node.role()))).indexOf(role)];
+  }
+
   indexInParent(): Promise<number> {
     return this.call("Accessible", "GetIndexInParent", -1);
   }
@@ -251,10 +257,6 @@ export class Accessible {
 
   scrollToPoint({ x, y }: Point): Promise<boolean> {
     return this.act("Component", "ScrollToPoint", [["u", SCREEN_COORDINATES], ["i", x], ["i", y]]);
-  }
-
-  selectChild(index: number): Promise<boolean> {
-    return this.act("Selection", "SelectChild", [["i", index]]);
   }
 
   select(start: number, end: number): Promise<boolean> {

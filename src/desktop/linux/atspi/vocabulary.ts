@@ -18,7 +18,6 @@ export const ROLE = {
   pageTab: 37,
   panel: 39,
   passwordText: 40,
-  popupMenu: 41,
   pushButton: 43,
   radioButton: 44,
   radioMenuItem: 45,

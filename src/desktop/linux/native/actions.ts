@@ -50,7 +50,7 @@ async function mustBePressable(located: Located): Promise<void> {
   if (states.has("editable")) throw needsForeground("a native text field cannot be clicked unseen");
   // Qt 5 calls a tool button that stays down a check box, and its action changes its look without running its command.
   if (isQt(node) && role === "checkbox") {
-    const isTool = isNameless || !name || !states.has("focusable") ||
+    const isTool = isNameless || !states.has("focusable") ||
       await (await node.parent())?.role() === ROLE.toolBar;
     if (isTool) throw needsForeground("Qt would only make this button look pressed");
   }
@@ -62,8 +62,7 @@ async function usesClipboard({ node, element: { role, name } }: Located): Promis
     return true;
   }
   if (!CLIPBOARD.names.test(name)) return false;
-  const around = await Promise.all((await node.lineage()).map((outer) => outer.role()));
-  return role === "menuitem" || role === "button" && (around.includes(ROLE.toolBar) || /clipboard/i.test(name));
+  return role === "menuitem" || role === "button" && (/clipboard/i.test(name) || !!await node.closest(ROLE.toolBar));
 }
 
 async function pressInTable({ node, element, within }: Located): Promise<boolean> {

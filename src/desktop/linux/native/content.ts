@@ -1,7 +1,7 @@
 import { HotdeskError, needsForeground } from "../../../base/errors.ts";
 import { rowText } from "../../cells.ts";
 import type { Action, Locator, Sent } from "../../content.ts";
-import { xidOf } from "../x11/window_manager.ts";
+import { hasState, xidOf } from "../x11/window_manager.ts";
 import { listWindows } from "../x11/windows.ts";
 import { enter, press, select } from "./actions.ts";
 import { mustLocate } from "./elements.ts";
@@ -45,8 +45,7 @@ export async function send(app: NativeWindow, action: Action): Promise<Sent | un
 async function mustNotBeBlocked(app: NativeWindow): Promise<void> {
   const { display, window } = app;
   for (const dialog of (await listWindows(app)).filter(({ parent }) => parent === window.id)) {
-    const states = await display.numbers(xidOf(dialog), "_NET_WM_STATE");
-    if (!states.includes(await display.atom("_NET_WM_STATE_MODAL"))) continue;
+    if (!await hasState(display, xidOf(dialog), "MODAL")) continue;
     throw new HotdeskError("element_covered", `the dialog ${dialog.id} blocks ${window.id}`, {
       hint: `Answer or close it first: run \`hotdesk discover --window ${dialog.id}\``,
     });

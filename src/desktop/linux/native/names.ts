@@ -3,9 +3,8 @@ import type { Element, Role } from "../../content.ts";
 import { nameOrFallback } from "../../names.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import { isGtk4 } from "../atspi/toolkits.ts";
-import { ROLE } from "../atspi/vocabulary.ts";
 import { isClassName, textIn } from "./text.ts";
-import { branchOf, flatten, PARAGRAPHS, rootPaneOf, type Widget } from "./widgets.ts";
+import { flatten, PARAGRAPHS, toolBarsAround, type Widget } from "./widgets.ts";
 
 /** Failing a name of their own, these go by the labels inside them. */
 const LABELLED_INSIDE: Role[] = ["button", "checkbox", "radio", "tab", "menuitem", "option"];
@@ -49,9 +48,7 @@ async function labelText(label: Accessible): Promise<string> {
  * from the window passes that panel: the field itself names other parents.
  */
 async function toolName(field: Accessible): Promise<string | undefined> {
-  const pane = await rootPaneOf(field);
-  const bars = pane ? flatten(await branchOf(pane)).filter(({ role }) => role === ROLE.toolBar) : [];
-  const tools = bars.flatMap(({ children }) => children);
+  const tools = (await toolBarsAround(field)).flatMap(({ children }) => children);
   return await tools.find((tool) => flatten(tool).some(({ node }) => node.key === field.key))?.node.name();
 }
 

@@ -4,11 +4,10 @@ import { centreOf, type Point, type Rect } from "../../input.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import { isGtk4, isQt } from "../atspi/toolkits.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
-import { popUpLike } from "../x11/pop_ups.ts";
 import { xidOf } from "../x11/window_manager.ts";
-import { areaOf } from "../x11/windows.ts";
+import { areaOf, popUpLike } from "../x11/windows.ts";
 import { type Located, mustLocate } from "./elements.ts";
-import { MENU_ITEMS, type NativeWindow, rootPaneOf } from "./widgets.ts";
+import { MENU_ITEMS, type NativeWindow } from "./widgets.ts";
 
 /** A strip this high is enough to click on. */
 const MIN_SHOWN = 16;
@@ -43,8 +42,9 @@ async function shownPart({ node, role, within }: Pick<Located, "node" | "role" |
 async function boxesAround(node: Accessible): Promise<Accessible[]> {
   const outer = isQt(node) || isGtk4(node) ? (await node.lineage()).slice(1) : [];
   // Qt gives a box that scrolls no role of its own.
+  if (isQt(node)) return outer;
   const roles = await Promise.all(outer.map((one) => one.role()));
-  return outer.filter((_, at) => isQt(node) || roles[at] === ROLE.scrollPane);
+  return outer.filter((_, at) => roles[at] === ROLE.scrollPane);
 }
 
 function overlap(a: Rect, b: Rect): Rect {
@@ -95,6 +95,6 @@ async function popoverAround(node: Accessible): Promise<Rect | undefined> {
 /** LibreOffice 7.4 places what it draws itself as if GTK's menu bar were not above it. Its root pane ends with the window. */
 async function menuBarGap(node: Accessible, area: Rect, scale: number): Promise<number> {
   if ((await node.attributes()).has("toolkit")) return 0;
-  const pane = await (await rootPaneOf(node))?.extents();
+  const pane = await (await node.closest(ROLE.rootPane))?.extents();
   return pane ? area.y + area.height - (pane.y + pane.height) * scale : 0;
 }

@@ -4,7 +4,7 @@ import type { Point } from "../../input.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import { Table } from "../atspi/table.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
-import { branchOf, flatten, rootPaneOf, type Widget } from "./widgets.ts";
+import { toolBarsAround, type Widget } from "./widgets.ts";
 
 export interface Cell extends CellPlace {
   node: Accessible;
@@ -83,8 +83,7 @@ export async function cellsAt(table: Table, rows: number[], columns: number[]): 
 async function sheetCellText(table: Table, cell: Accessible, place: CellPlace): Promise<string> {
   const text = await cell.text() ?? "";
   if (!text || (await table.cell(place.row, place.column))?.key !== cell.key || await cell.number()) return text;
-  const pane = await rootPaneOf(table.node);
-  for (const { node } of pane ? flatten(await branchOf(pane)).filter(({ role }) => role === ROLE.toolBar) : []) {
+  for (const { node } of await toolBarsAround(table.node)) {
     const [nameBox, line] = await node.find({ roles: [ROLE.text, ROLE.paragraph], states: ["showing"] });
     if (line && await nameBox.text() === cellName.format(place)) return await line.text() === "" ? "" : text;
   }

@@ -66,10 +66,10 @@ export function isWithin({ parent }: Branch, roles: number[]): boolean {
   return !!parent && (roles.includes(parent.role) || isWithin(parent, roles));
 }
 
-/** What LibreOffice draws itself is in one of these. Undefined in any other app. */
-export async function rootPaneOf(node: Accessible): Promise<Accessible | undefined> {
-  const lineage = await node.lineage();
-  return lineage[(await Promise.all(lineage.map((outer) => outer.role()))).indexOf(ROLE.rootPane)];
+/** The tool bars of the LibreOffice window that this node is in. No other app has a root pane, and so none has any. */
+export async function toolBarsAround(node: Accessible): Promise<Branch[]> {
+  const pane = await node.closest(ROLE.rootPane);
+  return pane ? flatten(await branchOf(pane)).filter(({ role }) => role === ROLE.toolBar) : [];
 }
 
 /** A grid in GTK gives its widgets in the order of their making, or its reverse, which parts each field from its label. */
@@ -104,8 +104,7 @@ async function isShown(branch: Branch, parent: Branch): Promise<boolean> {
   // GTK 3 stops calling a viewport showing once it is scrolled by more than its height.
   if (states.has("showing") || role === ROLE.viewport && parent.role === ROLE.scrollPane) return true;
   const isOnHiddenPage = parent.role === ROLE.pageTab && !parent.states.has("selected");
-  const isInViewport = parent.role === ROLE.viewport || isWithin(parent, [ROLE.viewport]);
-  return isInViewport && !isOnHiddenPage && !MENU_ITEMS.includes(role);
+  return isWithin(branch, [ROLE.viewport]) && !isOnHiddenPage && !MENU_ITEMS.includes(role);
 }
 
 /**

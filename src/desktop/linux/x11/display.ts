@@ -209,7 +209,12 @@ function encode(opcode: number, data: number, words: number[]): Uint8Array<Array
 
 /** A name as requests carry it: its length, then its padded bytes. */
 function named(name: string): number[] {
-  const words = new Uint32Array(name.length + 3 >> 2);
-  new TextEncoder().encodeInto(name, new Uint8Array(words.buffer));
-  return [name.length, ...words];
+  return [name.length, ...padded(new TextEncoder().encode(name))];
+}
+
+/** Bytes as the whole words that a request is made of. */
+export function padded(bytes: Uint8Array): Uint32Array {
+  const words = new Uint32Array(bytes.length + 3 >> 2);
+  new Uint8Array(words.buffer).set(bytes);
+  return words;
 }

@@ -2,7 +2,7 @@
 import type { Host } from "../../../host/host.ts";
 import { lineage } from "../../../host/processes.ts";
 import type { AppWindow } from "../../screen.ts";
-import { type Display, OP } from "./display.ts";
+import { type Display, OP, padded } from "./display.ts";
 import { LAUNCH_PREFIX, launchIdOf, xidOf } from "./window_manager.ts";
 
 /** On the root window: the launch id, and then the classes of the app's windows, a line each. */
@@ -16,9 +16,7 @@ export async function announceLaunch(display: Display, id: string, classes: stri
   const property = await display.atom(PROPERTY);
   const write = (text: string): void => {
     const bytes = new TextEncoder().encode(text);
-    const words = new Uint32Array(bytes.length + 3 >> 2);
-    new Uint8Array(words.buffer).set(bytes);
-    display.tell(OP.changeProperty, REPLACE, display.root, property, STRING, 8, bytes.length, ...words);
+    display.tell(OP.changeProperty, REPLACE, display.root, property, STRING, 8, bytes.length, ...padded(bytes));
     display.flush();
   };
   write([id, ...classes].join("\n"));

@@ -4,7 +4,7 @@ import { type Display, OP, pair } from "./display.ts";
 import { caughtUp } from "./ping.ts";
 import { encodePng } from "./png.ts";
 import { windowId } from "./window_manager.ts";
-import { areaOf } from "./windows.ts";
+import { areaOf, childrenOf } from "./windows.ts";
 
 const [REDIRECT_WINDOW, UNREDIRECT_WINDOW, NAME_WINDOW_PIXMAP] = [1, 3, 6];
 const [EXPOSE, EXPOSURE_MASK] = [12, 1 << 15];
@@ -30,8 +30,7 @@ export async function screenshot(display: Display, xid: number): Promise<Uint8Ar
 
   let wasCovered = false;
   // Firefox draws in a child window.
-  const tree = await display.ask(OP.queryTree, 0, xid);
-  const surfaces = [xid, ...tree ? new Uint32Array(tree.buffer, 32) : []];
+  const surfaces = [xid, ...await childrenOf(display, xid)];
   const listeners = surfaces.map((surface) =>
     display.listen(surface, EXPOSURE_MASK, (event) => {
       wasCovered ||= event.getUint8(0) === EXPOSE && event.getUint32(4, true) === surface;

@@ -3,9 +3,9 @@ import { startHelper } from "../../../base/helper_process.ts";
 import { ownCommand } from "../../../base/program.ts";
 import { poll } from "../../../base/waiting.ts";
 import type { XSession } from "../session.ts";
-import { type Display, OP } from "./display.ts";
+import { type Display, OP, padded } from "./display.ts";
 import { screenSaver } from "./screen_saver.ts";
-import { activeWindow, identify } from "./window_manager.ts";
+import { activeWindow, clientOf, identify } from "./window_manager.ts";
 
 const [SELECTION_CLEAR, SELECTION_REQUEST, SELECTION_NOTIFY] = [29, 30, 31];
 const [PRIMARY, ATOM] = [1, 4];
@@ -16,8 +16,6 @@ const PIECE_BYTES = 65_536;
 /** An owner that is slower than this has its selection go unguarded, rather than hold up every action. */
 const READING = { timeoutMs: 500, intervalMs: 1 };
 const TAKING_OVER = { timeoutMs: 5000, intervalMs: 10 };
-/** The server gives each client its own high bits of an id. */
-const clientOf = (xid: number): number => xid >>> 21;
 
 /** Owns a selection for a `using` scope. Requests are answered as the display's events are read. */
 export async function offer(
@@ -37,9 +35,7 @@ export async function offer(
     if (type === targets) display.tell(OP.changeProperty, REPLACE, asker, property, ATOM, 32, types.length, ...types);
     for (let at = 0; types.includes(type) && at < bytes.length; at += PIECE_BYTES) {
       const piece = bytes.subarray(at, at + PIECE_BYTES);
-      const words = new Uint32Array(piece.length + 3 >> 2);
-      new Uint8Array(words.buffer).set(piece);
-      display.tell(OP.changeProperty, at ? APPEND : REPLACE, asker, property, type, 8, piece.length, ...words);
+      display.tell(OP.changeProperty, at ? APPEND : REPLACE, asker, property, type, 8, piece.length, ...padded(piece));
     }
     const isAnswered = type === targets || types.includes(type);
     display.sendEvent(asker, 0, [SELECTION_NOTIFY, time, asker, asked, type, isAnswered ? property : 0]);

@@ -22,6 +22,8 @@ const ASK_AGAIN_MS = 50;
 export const LAUNCH_PREFIX = "hotdesk-";
 
 export const windowId = (xid: number): WindowId => `w${xid}`;
+/** The server gives each client its own high bits of an id. */
+export const clientOf = (xid: number): number => xid >>> 21;
 export const xidOf = (window: { id: WindowId }): number => Number(window.id.slice(1));
 
 /** Front to back. */
@@ -107,12 +109,11 @@ export async function activate(display: Display, xid: number, ifOnAll?: Workspac
 /** The window manager answers every request for such a window with its dialog. */
 async function isBehindModal(display: Display, xid: number): Promise<boolean> {
   const active = await activeWindow(display) ?? display.root;
-  const [[parent], states, modal] = await Promise.all([
+  const [[parent], isModal] = await Promise.all([
     display.numbers(active, WM_TRANSIENT_FOR),
-    display.numbers(active, "_NET_WM_STATE"),
-    display.atom("_NET_WM_STATE_MODAL"),
+    hasState(display, active, "MODAL"),
   ]);
-  return parent === xid && states.includes(modal);
+  return parent === xid && isModal;
 }
 
 export async function showWorkspace(display: Display, workspace: Workspace): Promise<void> {
@@ -124,12 +125,16 @@ export async function showWorkspace(display: Display, workspace: Workspace): Pro
 
 /** i3 minimises nothing: there a hidden window is only behind another's tab. */
 export async function isMinimised(display: Display, xid: number): Promise<boolean> {
-  const [states, hidden, isI3] = await Promise.all([
+  const [isHidden, isI3] = await Promise.all([hasState(display, xid, "HIDDEN"), i3Socket(display)]);
+  return isHidden && !isI3;
+}
+
+export async function hasState(display: Display, xid: number, name: "HIDDEN" | "MODAL"): Promise<boolean> {
+  const [states, state] = await Promise.all([
     display.numbers(xid, "_NET_WM_STATE"),
-    display.atom("_NET_WM_STATE_HIDDEN"),
-    i3Socket(display),
+    display.atom(`_NET_WM_STATE_${name}`),
   ]);
-  return states.includes(hidden) && !isI3;
+  return states.includes(state);
 }
 
 export async function minimisedWindows(display: Display): Promise<number[]> {

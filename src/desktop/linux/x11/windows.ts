@@ -3,7 +3,7 @@ import type { Point, Rect } from "../../input.ts";
 import type { Window } from "../../screen.ts";
 import type { XSession } from "../session.ts";
 import { type Display, OP, pair } from "./display.ts";
-import { describeWindow, identify, isMinimised, stackedWindows, windowId, xidOf } from "./window_manager.ts";
+import { clientOf, describeWindow, identify, isMinimised, stackedWindows, windowId, xidOf } from "./window_manager.ts";
 
 const WM_NAME = 39;
 const VIEWABLE = 2;
@@ -74,6 +74,28 @@ export async function isViewable(display: Display, xid: number): Promise<boolean
   ]);
   if (!attributes) throw closed(xid);
   return attributes.getUint8(26) === VIEWABLE && !minimised;
+}
+
+export async function childrenOf(display: Display, xid: number): Promise<number[]> {
+  const tree = await display.ask(OP.queryTree, 0, xid);
+  return tree ? [...new Uint32Array(tree.buffer, 32)] : [];
+}
+
+/** Of the menus and popovers that this window's app has on the screen, where the one is that comes closest in size. */
+export async function popUpLike(
+  display: Display,
+  xid: number,
+  width: number,
+  height: number,
+): Promise<Rect | undefined> {
+  const own = (await childrenOf(display, display.root)).filter((one) => clientOf(one) === clientOf(xid));
+  const areas = await Promise.all(own.map(async (one) => {
+    const attributes = await display.ask(OP.getWindowAttributes, 0, one);
+    const bypassesManager = attributes?.getUint8(26) === VIEWABLE && attributes.getUint8(27) === 1;
+    return bypassesManager ? [await areaOf(display, one)] : [];
+  }));
+  const misfit = (area: Rect): number => Math.abs(area.width - width) + Math.abs(area.height - height);
+  return areas.flat().sort((a, b) => misfit(a) - misfit(b))[0];
 }
 
 export function closed(xid: number): HotdeskError {
