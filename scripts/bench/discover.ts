@@ -1,7 +1,6 @@
 // How fast, and how briefly, a window's controls are listed.
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { MAX_REFS } from "../../src/automation/refs.ts";
+import { connectMcp } from "./mcp_client.ts";
 import { openPeer, type Peer, type Reader } from "./peers.ts";
 import { openPage, output, type Rig, until } from "./rig.ts";
 import { type Line, median, ms } from "./table.ts";
@@ -75,16 +74,10 @@ export async function* discover(rig: Rig): AsyncGenerator<Line> {
 }
 
 export async function* mcp(rig: Rig): AsyncGenerator<Line> {
-  const client = new Client({ name: "bench", version: "1" });
-  await client.connect(new StdioClientTransport({ command: rig.compiled.hotdesk[0], args: ["mcp"], env: rig.env }));
-  try {
-    const ours = async (window: string): Promise<string> =>
-      JSON.stringify((await client.callTool({ name: "discover", arguments: { window } })).content);
-    const what = "`discover` through `mcp`, 50 controls";
-    yield* race(rig, { what, size: 50, rounds: 11, targets: { "cua-driver": 1 }, ours });
-  } finally {
-    await client.close();
-  }
+  await using server = await connectMcp(rig);
+  const ours = (window: string): Promise<string> => server.call("discover", { window });
+  const what = "`discover` through `mcp`, 50 controls";
+  yield* race(rig, { what, size: 50, rounds: 11, targets: { "cua-driver": 1 }, ours });
 }
 
 const FIELDS = ["First name", "Last name", "Email address", "Phone", "Street address", "City", "Postal code"];

@@ -2,6 +2,7 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { oneLine } from "../../src/base/text.ts";
 import { runScript } from "../build/tools.ts";
+import { actions } from "./actions.ts";
 import { batch } from "./batch.ts";
 import { discover, mcp, text } from "./discover.ts";
 import { person } from "./person.ts";
@@ -12,7 +13,7 @@ import { gap, hook, kill, waiting } from "./turns.ts";
 
 type Row = (rig: Rig) => AsyncGenerator<Line>;
 
-const ROWS: Record<string, Row> = { hook, gap, kill, waiting, sharing, person, discover, mcp, text, batch };
+const ROWS: Record<string, Row> = { actions, hook, gap, kill, waiting, sharing, person, discover, mcp, text, batch };
 
 await runScript(async () => {
   const names = Deno.args.length > 0 ? Deno.args : Object.keys(ROWS);

@@ -52,12 +52,13 @@ async function build(folder: string): Promise<Pick<Rig, "compiled" | "bundled">>
   };
 }
 
-/** A PATH whose Chromium looks up no names, so that its background traffic is not measured. */
+/** A PATH whose Chromium looks up no names, so that its background traffic is not measured, and that a peer can attach to. */
 function offlineBrowserPath(folder: string): string {
   const path = Deno.env.get("PATH") ?? "";
   const chromium = shellQuote(findProgram("chromium", path) ?? "false");
   const rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
-  const script = `#!/bin/sh\nexec ${chromium} --no-proxy-server '--host-resolver-rules=${rules}' "$@"\n`;
+  const flags = `--no-proxy-server '--host-resolver-rules=${rules}' --remote-debugging-port=0`;
+  const script = `#!/bin/sh\nexec ${chromium} ${flags} "$@"\n`;
   Deno.mkdirSync(`${folder}/bin`);
   Deno.writeTextFileSync(`${folder}/bin/chromium`, script, { mode: 0o755 });
   return `${folder}/bin:${path}`;

@@ -1,0 +1,103 @@
+// What an agent waits for at each step, beside agent-browser doing the same in the same window.
+import { delay } from "../../src/base/waiting.ts";
+import { connectMcp } from "./mcp_client.ts";
+import { attachAgentBrowser } from "./peers.ts";
+import { openPage, output, type Rig, until } from "./rig.ts";
+import { atMost, type Line, median, ms, timed } from "./table.ts";
+
+const ROUNDS = 15;
+/** Lets the browser finish with one tool's action before the next is timed. */
+const REST_MS = 150;
+
+const FORM = `<title>Sign up</title><h1>Sign up</h1>
+  <p><label>Name <input id="name"></label> <label>Email <input type="email"></label>
+  <p><label>Notes <textarea id="notes" rows="5" cols="60"></textarea></label>
+  <p><label><input type="checkbox">Send me news</label>
+  <p><button id="save" onclick="said.textContent = said.textContent === 'Saved' ? 'Undone' : 'Saved'">Save</button>
+  <p id="said">Not saved`;
+
+const WORDS = "the quick brown fox jumps over a lazy dog ";
+/** It differs in each round, so that the last round's text cannot pass for it. */
+const prose = (length: number, round: number): string => `${round} ${WORDS.repeat(30)}`.slice(0, length - 1) + ".";
+
+type Way = "command" | "mcp" | "peer";
+
+interface Step {
+  what: string;
+  /** The most that it may take, in multiples of agent-browser's time. */
+  targets: Record<Exclude<Way, "peer">, number>;
+  ways(round: number): Record<Way, () => Promise<string>>;
+  /** Whether the page, or for a reading the answer, shows that it was done. */
+  isDone(answer: string, round: number): Promise<boolean>;
+}
+
+export async function* actions(rig: Rig): AsyncGenerator<Line> {
+  const env = { ...rig.env, HOTDESK_OWNER: "bench" };
+  const hotdesk = (...args: string[]): Promise<string> => output({ ...rig, env }, [...rig.compiled.hotdesk, ...args]);
+  await using _persons = await openPage(rig, "");
+  const path = `${rig.folder}/sign-up.html`;
+  Deno.writeTextFileSync(path, `<!doctype html>${FORM}`);
+  const window = (await hotdesk("window", "open", `file://${path}`)).trim();
+  await using _closing = {
+    [Symbol.asyncDispose]: async () => void await hotdesk("window", "close", "--window", window),
+  };
+  await using server = await connectMcp({ ...rig, env });
+  await using peer = await attachAgentBrowser(rig, "Sign up");
+
+  const { elements } = JSON.parse(await hotdesk("discover", "--window", window, "--json"));
+  const refOf = (name: string): number => elements.find((one: { name: string }) => one.name === name).ref;
+  const inPage = async (expression: string): Promise<unknown> => JSON.parse(await peer.run("eval", expression));
+
+  const typing = (length: number, field: string, command: number, mcp: number): Step => ({
+    what: `\`type\`, ${length.toLocaleString("en")} characters`,
+    targets: { command, mcp },
+    ways: (round) => ({
+      command: () => hotdesk("type", String(refOf(field)), prose(length, round)),
+      mcp: () => server.call("type", { ref: refOf(field), text: prose(length, round) }),
+      peer: () => peer.run("fill", `#${field.toLowerCase()}`, prose(length, round)),
+    }),
+    isDone: async (_, round) =>
+      await inPage(`document.getElementById("${field.toLowerCase()}").value`) === prose(length, round),
+  });
+  const steps: Step[] = [
+    {
+      what: "`discover`, a small form",
+      targets: { command: 4, mcp: 1.5 },
+      ways: () => ({
+        command: () => hotdesk("discover", "--window", window),
+        mcp: () => server.call("discover", { window }),
+        peer: () => peer.run("snapshot", "--interactive"),
+      }),
+      isDone: (answer) => Promise.resolve(answer.includes("Send me news")),
+    },
+    {
+      what: "`click` that changes the page",
+      targets: { command: 5, mcp: 2.5 },
+      ways: () => ({
+        command: () => hotdesk("click", String(refOf("Save"))),
+        mcp: () => server.call("click", { ref: refOf("Save") }),
+        peer: () => peer.run("click", "#save"),
+      }),
+      isDone: async (_, round) => await inPage("said.textContent") === (round % 2 === 0 ? "Saved" : "Undone"),
+    },
+    typing(12, "Name", 7, 3),
+    typing(1000, "Notes", 15, 10),
+  ];
+
+  for (const { what, targets, ways, isDone } of steps) {
+    const times: Record<Way, number[]> = { command: [], mcp: [], peer: [] };
+    for (let round = 0; round < 3 * ROUNDS; round++) {
+      const way = (["command", "mcp", "peer"] as const)[round % 3];
+      let answer = "";
+      times[way].push(await timed(async () => answer = await ways(round)[way]()));
+      if (answer.includes("unverified")) throw new Error(`${what} was unverified`);
+      await until(`${what} to show in the page`, () => isDone(answer, round));
+      await delay(REST_MS);
+    }
+    for (const [way, how] of [["command", "as a command"], ["mcp", "over MCP"]] as const) {
+      const [ours, theirs] = [median(times[way]), median(times.peer)];
+      const against = `agent-browser, ${ms(theirs)}`;
+      yield { what: `${what}, ${how}`, measured: ms(ours), against, ...atMost(targets[way], ours, theirs) };
+    }
+  }
+}
