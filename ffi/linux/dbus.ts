@@ -27,6 +27,7 @@ const SYMBOLS = {
   dbus_message_iter_close_container: { parameters: ["buffer", "buffer"], result: "u32" },
   // libc's, found through libdbus's own dependencies.
   poll: { parameters: ["buffer", "usize", "i32"], result: "i32", nonblocking: true },
+  blockingPoll: { name: "poll", parameters: ["buffer", "usize", "i32"], result: "i32" },
 } as const;
 
 type Libdbus = Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
@@ -64,7 +65,7 @@ const HANDSHAKE_STEP_MS = 1;
 
 let library: Deno.DynamicLibrary<typeof SYMBOLS> | undefined;
 
-/** A private connection, on which nothing blocks. */
+/** A private connection. Only `blockUntilReady` blocks. */
 export class DbusConnection implements Disposable {
   readonly #dbus: Libdbus;
   #handle: Deno.PointerValue;
@@ -72,6 +73,8 @@ export class DbusConnection implements Disposable {
   readonly #iterators: Bytes[] = [];
   readonly #scratch = new DataView(new ArrayBuffer(8));
   readonly #scratchBytes = new Uint8Array(this.#scratch.buffer);
+  readonly #watched = new Int32Array(new ArrayBuffer(8));
+  readonly #descriptor = new Int32Array(new ArrayBuffer(4));
   readonly #names = new Map<string, Bytes>();
   readonly #path = new Uint8Array(1024);
   #text = { bytes: new Uint8Array(), address: 0n };
@@ -95,7 +98,7 @@ export class DbusConnection implements Disposable {
 
   /** The socket's descriptor, which a message can carry as an argument of type `h`. */
   get socket(): number {
-    const descriptor = new Int32Array(1);
+    const descriptor = this.#descriptor;
     return this.#handle && this.#dbus.dbus_connection_get_unix_fd(this.#handle, descriptor) ? descriptor[0] : -1;
   }
 
@@ -140,14 +143,26 @@ export class DbusConnection implements Disposable {
 
   /** Waits, on another thread, until `receive` has something to do. */
   async ready(timeoutMs: number): Promise<void> {
-    const dbus = this.#dbus;
     const watched = new Int32Array(new ArrayBuffer(8));
-    watched[0] = this.socket;
-    if (watched[0] < 0) return;
-    const isAuthenticated = dbus.dbus_connection_get_is_authenticated(this.#handle);
-    watched[1] = POLLIN | (isAuthenticated && dbus.dbus_connection_has_messages_to_send(this.#handle) ? POLLOUT : 0);
-    await dbus.poll(watched, 1n, isAuthenticated ? timeoutMs : HANDSHAKE_STEP_MS);
+    if (!this.#fillPollRequest(watched)) return;
+    const isAuthenticated = this.#dbus.dbus_connection_get_is_authenticated(this.#handle);
+    await this.#dbus.poll(watched, 1n, isAuthenticated ? timeoutMs : HANDSHAKE_STEP_MS);
     watched.fill(0); // Keeps the buffer alive while the other thread writes to it.
+  }
+
+  /** The same on this thread. False when the time ran out. */
+  blockUntilReady(timeoutMs: number): boolean {
+    return this.#fillPollRequest(this.#watched) && this.#dbus.blockingPoll(this.#watched, 1n, timeoutMs) > 0;
+  }
+
+  /** False when the connection has no socket any more. */
+  #fillPollRequest(watched: Int32Array): boolean {
+    watched[0] = this.socket;
+    if (watched[0] < 0) return false;
+    const canSend = this.#dbus.dbus_connection_get_is_authenticated(this.#handle) &&
+      this.#dbus.dbus_connection_has_messages_to_send(this.#handle);
+    watched[1] = POLLIN | (canSend ? POLLOUT : 0);
+    return true;
   }
 
   #append(argument: Argument, depth: number): void {

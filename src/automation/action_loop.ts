@@ -1,8 +1,9 @@
 // The one loop for every action: check, subscribe, send, settle, report.
 import { HotdeskError } from "../base/errors.ts";
 import { dropped } from "../base/operation.ts";
+import { delay } from "../base/waiting.ts";
 import { DESKTOP_POLICY } from "../config/config.ts";
-import type { Content, Sent, Tabs } from "../desktop/content.ts";
+import type { BrowserWindow, Content, Sent, Tabs } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
@@ -29,6 +30,8 @@ export interface Means {
   context: TurnContext;
   window: Window;
   content: Content;
+  /** Absent for a window that is no browser's, or cannot be read as one. */
+  browser?: BrowserWindow;
   input?: RealInput;
   watch: WindowWatch;
 }
@@ -51,7 +54,7 @@ export interface Step<Subject> {
 const PATIENCE_MS = 1500;
 /** The same, when the app has started a program, which may be about to show a window. */
 const LAUNCH_MS = 8000;
-/** How long after a press has shown its first effect a window may still follow. */
+/** How long after an action has shown its first effect a window or a list may still follow. */
 const ECHO_MS = 300;
 
 export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Promise<ActionResult> {
@@ -78,7 +81,7 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
           : ChangeReport.start(content, window, { browser, tabs, reveals, found: foundIn(subject) })
             .catch(dropped(context, "reading the window")),
       ]);
-      const sent = await step.act(subject, { context, window, content, input, watch });
+      const sent = await step.act(subject, { context, window, content, browser, input, watch });
       const hasEffect = async (): Promise<boolean> => await sent.isSeen!() || !!await report?.download();
       const evidence = presses && sent.isSeen ? { ...sent, isSeen: hasEffect } : sent;
       // A failure from here on is not passed on: the action has been sent, and the caller must hear so.
@@ -113,7 +116,7 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
 
 /** Waits for the action's effect, and says whether it was seen. A new window ends the wait too. */
 export async function settle(context: TurnContext, watch: WindowWatch, sent: Sent & Evidence): Promise<boolean> {
-  const { isSeen, isOpenEnded, lingers = isOpenEnded, lagMs = PATIENCE_MS, echoMs = 0 } = sent;
+  const { isSeen, isOpenEnded, lingers, lagMs = PATIENCE_MS, echoMs = 0 } = sent;
   if (!isSeen || echoMs === Infinity) return false;
   async function look(): Promise<"seen" | "over" | false> {
     try {
@@ -128,7 +131,10 @@ export async function settle(context: TurnContext, watch: WindowWatch, sent: Sen
   }
   let outcome = await watch.until(look, lagMs, context);
   if (!outcome && isOpenEnded && watch.hasLaunched()) outcome = await watch.until(look, LAUNCH_MS - lagMs, context);
-  if (outcome && lingers) await watch.until(() => false, ECHO_MS, context).catch(dropped(context, "lingering"));
+  async function linger(): Promise<void> {
+    if (await lingers?.() ?? isOpenEnded) await delay(Math.min(ECHO_MS, context.remainingMs()), context.signal);
+  }
+  if (outcome) await linger().catch(dropped(context, "lingering"));
   return outcome === "seen";
 }
 

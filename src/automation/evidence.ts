@@ -1,6 +1,6 @@
 // How to tell that an action did something. A platform's "success" only means that it was sent.
 import { fold } from "../base/text.ts";
-import type { Content, Element, Role, Sent, Target } from "../desktop/content.ts";
+import type { BrowserWindow, Content, Element, Role, Sent, Target } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { Found } from "./targets.ts";
 
@@ -9,8 +9,8 @@ export interface Evidence {
   isSeen?(): Promise<boolean>;
   /** Any change will do, as will the window's closing, and more may follow the first. */
   isOpenEnded?: boolean;
-  /** The effect is certain, but more may follow it. */
-  lingers?: boolean;
+  /** Asked once the effect is seen: whether more is likely to follow it. By default, that is so if it is open-ended. */
+  lingers?(): Promise<boolean>;
 }
 
 /** Roles whose whole purpose is a change of their own state. */
@@ -18,7 +18,7 @@ const STATEFUL: Role[] = ["checkbox", "radio", "switch", "tab"];
 const FIELDS: Role[] = ["textbox", "password", "spinbutton"];
 
 /** Call it before pressing. */
-export async function pressEvidence(content: Content, found: Found): Promise<Evidence> {
+export async function pressEvidence(content: Content, found: Found, browser?: BrowserWindow): Promise<Evidence> {
   const { window, element } = found;
   const takesFocus = FIELDS.includes(element.role);
   const summary = ({ name, value, states }: Element): string =>
@@ -29,11 +29,16 @@ export async function pressEvidence(content: Content, found: Found): Promise<Evi
     : element.role === "link"
     ? await change(async () => (await content.details([window]))[0].url)
     : await textEvidence(content, window);
+  let now: Element | undefined;
   async function isSeen(): Promise<boolean> {
-    const now = await content.inspect(found);
+    now = await content.inspect(found);
     return !now || summary(now) !== summary(element) || !!await around?.isSeen?.();
   }
-  return { isSeen, isOpenEnded: true };
+  const isOpeningWindow = element.chrome ? undefined : await browser?.watchWindows?.();
+  // A list or a menu may come a little after the focus, or after its button says that it is open.
+  const mayShowList = (): boolean => takesFocus || !!now?.states.includes("expanded");
+  const lingers = isOpeningWindow && (async (): Promise<boolean> => mayShowList() || await isOpeningWindow());
+  return { isSeen, isOpenEnded: true, lingers };
 }
 
 /** Digits are left out, so that a page's clock or counter confirms nothing. */
@@ -54,8 +59,8 @@ export async function newElements(
   except: Set<string>,
   limit: number,
 ): Promise<Element[]> {
-  return (await content.elements(window, { limit, except, clickables: true, matches: ({ chrome }) => !chrome }))
-    .elements;
+  const matches = ({ chrome }: Element): boolean => !chrome;
+  return (await content.elements(window, { limit, except, matches, clickables: true, withoutChrome: true })).elements;
 }
 
 async function change(read: () => Promise<string | undefined>): Promise<Evidence> {

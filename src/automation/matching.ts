@@ -23,7 +23,7 @@ export async function matchesOf(content: Content, window: Window, { target, near
   let rows: Element[] = [];
   if (near === undefined) {
     const matches = ({ name }: Element): boolean => fold(name).includes(fold(target!));
-    const { elements } = await content.elements(window, { limit: MAX_REFS, matches });
+    const { elements } = await content.elements(window, { limit: MAX_REFS, matches, withoutChrome: true });
     const named = elements.filter((one) => suits(one) && !one.chrome && !one.isNameless);
     const [exact, alike, words] = tiersOf(named, target!);
     // "A4" is a cell before it is a word of "Paper A4".

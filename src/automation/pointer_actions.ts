@@ -25,8 +25,12 @@ async function findAim(context: TurnContext, window: Window, choice: ElementChoi
 }
 
 /** A point is the last resort for a window that cannot be read. */
-async function evidenceFor({ content, context, window }: Means, aim: Aim, gesture: Gesture): Promise<Evidence> {
-  if (isElement(aim) && gesture === "click") return await pressEvidence(content, aim);
+async function evidenceFor(
+  { browser, content, context, window }: Means,
+  aim: Aim,
+  gesture: Gesture,
+): Promise<Evidence> {
+  if (isElement(aim) && gesture === "click") return await pressEvidence(content, aim, browser);
   return await hoverEvidence(content, window).catch(dropped(context, "reading the window")) ?? {};
 }
 

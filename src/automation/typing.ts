@@ -54,7 +54,7 @@ export async function type(
       const sent = await fill(means, found, typing);
       if (submit) return await pressEnter(means, found, typing, sent);
       // Suggestions come a little after the text.
-      if (keepFocus || found.element.role === "combobox") return { ...sent, lingers: true };
+      if (keepFocus || found.element.role === "combobox") return { ...sent, lingers: () => Promise.resolve(true) };
       return { ...sent, finish: async () => void await means.content.send(window, { do: "leave" }) };
     },
   });

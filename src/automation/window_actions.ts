@@ -29,9 +29,8 @@ export async function navigate(
     destroys: "page",
     check: async () => {},
     async act(_, means) {
-      const { content } = means;
+      const { browser } = means;
       const sent = await ("url" in to ? load(means, to) : stepInHistory(means, to.step));
-      const browser = await content.browser(window);
       if (!browser) return sent;
       const hasArrived = "url" in to
         ? arrival(browser, to.url, sent.leaving)
@@ -49,18 +48,18 @@ export async function navigate(
 }
 
 async function load(means: Means, { url, waitMs }: Load): Promise<Sent> {
-  const { content, input, window } = means;
+  const { browser, content, input, window } = means;
   const action = { do: "navigate", url } as const;
-  if (input || !(await content.browser(window))?.comesForwardToLoad) return await content.send(window, action);
+  if (input || !browser?.comesForwardToLoad) return await content.send(window, action);
   return await withShortTurn(means, { reason: "loading a page", waitMs }, (send) => send(action));
 }
 
-async function stepInHistory({ content, input, window }: Means, step: HistoryStep): Promise<Sent> {
+async function stepInHistory({ browser, content, input, window }: Means, step: HistoryStep): Promise<Sent> {
   try {
     return await content.send(window, { do: "history", step });
   } catch (error) {
     if (!input || HotdeskError.from(error).code !== "needs_foreground") throw error;
-    const leaving = await (await content.browser(window))?.page();
+    const leaving = await browser?.page();
     await input.shortcut(step);
     return { leaving };
   }

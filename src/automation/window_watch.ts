@@ -8,6 +8,8 @@ import { screenOf } from "./windows.ts";
 
 /** A busy page reports changes all the time, and some changes are reported by nobody. */
 const [MIN_GAP_MS, MAX_GAP_MS] = [15, 200];
+/** Most effects show within a frame or two. Looking again and again for that long costs less than subscribing. */
+const EAGER = { forMs: 60, gapMs: 1 };
 
 /** A subscription to what happens in and around one window while an action is under way. */
 export class WindowWatch implements AsyncDisposable {
@@ -18,6 +20,7 @@ export class WindowWatch implements AsyncDisposable {
   readonly #alarm = new Alarm();
   readonly #subscriptions: Disposable[] = [];
   #pidsBefore = new Set<number>();
+  #subscribing?: Promise<void>;
   #closedMenu = Promise.resolve(false);
 
   private constructor(private readonly context: DeskContext, private readonly window: Window) {}
@@ -29,13 +32,17 @@ export class WindowWatch implements AsyncDisposable {
     { presses, isInFront }: { presses?: boolean; isInFront?: boolean } = {},
   ): Promise<WindowWatch> {
     const watch = new WindowWatch(context, window);
-    const content = await context.desk.content(context);
-    const [inside] = await Promise.all([
-      content.changes(window, watch.#alarm.ring).catch(dropped(context, "subscribing to the app")),
-      presses && watch.#watchScreen(!isInFront),
-    ]);
-    if (inside) watch.#subscriptions.push(inside);
+    if (presses) await watch.#watchScreen(!isInFront);
     return watch;
+  }
+
+  async #subscribeToApp(): Promise<void> {
+    const { context, window } = this;
+    const content = await context.desk.content(context);
+    const changes = await content.changes(window, this.#alarm.ring).catch(dropped(context, "subscribing to the app"));
+    if (changes) this.#subscriptions.push(changes);
+    // For what has changed since the last look.
+    this.#alarm.ring();
   }
 
   async #watchScreen(closesMenus: boolean): Promise<void> {
@@ -68,11 +75,17 @@ export class WindowWatch implements AsyncDisposable {
     ms: number,
     op: Operation = this.context,
   ): Promise<T | undefined> {
-    const deadline = performance.now() + Math.min(ms, op.remainingMs());
+    const began = performance.now();
+    const deadline = began + Math.min(ms, op.remainingMs());
     while (true) {
       const isLast = performance.now() >= deadline;
       const result = await look();
       if (result || isLast) return result || undefined;
+      if (performance.now() - began < EAGER.forMs) {
+        await delay(EAGER.gapMs, op.signal);
+        continue;
+      }
+      await (this.#subscribing ??= this.#subscribeToApp());
       await Promise.all([
         this.#alarm.sleep(Math.min(MAX_GAP_MS, deadline - performance.now()), op.signal),
         delay(MIN_GAP_MS, op.signal),

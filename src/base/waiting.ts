@@ -24,24 +24,27 @@ export async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
 
 export interface PollOptions {
   timeoutMs: number;
+  /** By default the first probes follow each other closely, since most waits are over in a few milliseconds. */
   intervalMs?: number;
   /** Its cancellation ends the wait with an error, and its deadline shortens it. */
   op?: Partial<Operation>;
 }
+
+const LONGEST_DEFAULT_INTERVAL_MS = 15;
 
 type Falsy = false | null | undefined;
 
 /** The probe's first truthy result, or undefined once the time is up. It always probes at least once. */
 export async function poll<T>(
   probe: () => T | Falsy | Promise<T | Falsy>,
-  { timeoutMs, intervalMs = 15, op }: PollOptions,
+  { timeoutMs, intervalMs, op }: PollOptions,
 ): Promise<T | undefined> {
   const deadline = performance.now() + Math.min(timeoutMs, op?.remainingMs?.() ?? Infinity);
-  while (true) {
+  for (let round = 1;; round++) {
     const result = await probe();
     if (result) return result;
     const left = deadline - performance.now();
     if (left <= 0) return undefined;
-    await delay(Math.min(intervalMs, left), op?.signal);
+    await delay(Math.min(intervalMs ?? Math.min(round, LONGEST_DEFAULT_INTERVAL_MS), left), op?.signal);
   }
 }

@@ -108,6 +108,8 @@ export interface ElementQuery {
   clickables?: boolean;
   /** Keys that are not wanted, which need not be read. */
   except?: ReadonlySet<string>;
+  /** The browser's own controls are not wanted, and need not be read. */
+  withoutChrome?: boolean;
 }
 
 /** A node of the visible page, or of a native window. Its key is the one that it has as an element. A box that the driver has added has its parent's. */
@@ -154,6 +156,8 @@ export interface BrowserWindow {
   showsDialog(): Promise<boolean>;
   /** Call it before an action. The result says whether a server has been asked for a page, and has yet to answer. */
   watchRequests(): Promise<() => Promise<boolean>>;
+  /** The same for whether the browser has begun to make a window, where it tells that before the window is shown. */
+  watchWindows?(): Promise<() => Promise<boolean>>;
   /** Being sent to a URL brings the window forward, so the caller holds a turn. */
   readonly comesForwardToLoad?: boolean;
   /** For a tab that a drop has opened. */

@@ -8,7 +8,7 @@ import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { familyOf } from "./browsers.ts";
 import { frameOf } from "./frames.ts";
-import { classesOf, findAmong, isPlaceholder, type Layout, showsDialog, surroundings, visiblePage } from "./layout.ts";
+import { classesOf, findAmong, isPlaceholder, landmark, type Layout, showsDialog, visiblePage } from "./layout.ts";
 import type { Session } from "./session.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
 import { xidOf } from "./x11/window_manager.ts";
@@ -17,13 +17,14 @@ import { isViewable } from "./x11/windows.ts";
 const ERROR_PAGE = /^(chrome-error:|about:(net|cert)error)/;
 
 export async function browserWindow(session: Session, window: Window): Promise<BrowserWindow | undefined> {
-  if (!familyOf(window.app) || window.parent || !await session.registry.app(window.pid)) return undefined;
+  const app = familyOf(window.app) && !window.parent && await session.registry.app(window.pid);
+  if (!app) return undefined;
   const frame = await frameOf(session, window);
   const layout = async (): Promise<Layout> => ({ frame, page: await visiblePage(frame) });
   return {
     page: () => pageIn(frame),
     async tabs(): Promise<Tabs> {
-      const tabs = await tabsIn(await layout());
+      const tabs = await tabsIn(frame);
       const selected = await Promise.all(tabs.map((tab) => tab.is("selected")));
       return { all: tabs.map(({ path }) => path), shown: tabs[selected.indexOf(true)]?.path };
     },
@@ -33,9 +34,15 @@ export async function browserWindow(session: Session, window: Window): Promise<B
       await sendKeys(session, xidOf(window), [{ key: "w", modifiers: ["ctrl"] }]);
     },
     lastDownload: () => lastDownload(frame),
-    watchRequests: async () =>
-      !isFirefox(frame) && await watchStopButton(await layout()) || (() => Promise.resolve(false)),
+    watchRequests: async () => !isFirefox(frame) && await watchStopButton(frame) || (() => Promise.resolve(false)),
+    watchWindows: isFirefox(frame) ? undefined : () => watchFrames(app),
   };
+}
+
+/** Chromium adds a pop-up's frame to its tree before `window.open` returns to the page. */
+async function watchFrames(app: Accessible): Promise<() => Promise<boolean>> {
+  const before = new Set((await app.children()).map(({ key }) => key));
+  return async () => (await app.children()).some(({ key }) => !before.has(key));
 }
 
 export async function pageIn(frame: Accessible): Promise<Page | undefined> {
@@ -50,10 +57,8 @@ export async function pageIn(frame: Accessible): Promise<Page | undefined> {
 
 /** Chromium tells screen readers "Download complete: report.csv.", in the user's language. */
 async function lastDownload(frame: Accessible): Promise<string | undefined> {
-  const children = await frame.children();
-  const roles = await Promise.all(children.map((child) => child.role()));
-  const announcement = await children[roles.indexOf(ROLE.notification)]?.name();
-  return /^[^:：]+[:：]\s*(.+\.\w+)[.。]$/.exec(announcement ?? "")?.[1];
+  const [announcement] = await frame.find({ roles: [ROLE.notification], isShallow: true });
+  return /^[^:：]+[:：]\s*(.+\.\w+)[.。]$/.exec(await announcement?.name() ?? "")?.[1];
 }
 
 export async function stalenessOf(session: Session, window: Window): Promise<Staleness | undefined> {
@@ -70,22 +75,29 @@ export async function stalenessOf(session: Session, window: Window): Promise<Sta
   return await showsDialog({ frame, page: await visiblePage(frame) }) ? undefined : "loading";
 }
 
-export async function tabsIn(layout: Layout): Promise<Accessible[]> {
-  return findAmong(await surroundings(layout), { roles: [ROLE.pageTab] });
+export async function tabsIn(frame: Accessible): Promise<Accessible[]> {
+  const tab = { roles: [ROLE.pageTab] };
+  const strip = await landmark(frame, "tabs", async (branches) => {
+    const tabs = await Promise.all(branches.map((branch) => branch.find({ ...tab, limit: 1 })));
+    return branches.find((_, at) => tabs[at].length > 0);
+  });
+  return await strip?.find(tab) ?? [];
 }
 
 /**
  * Until the server answers, Chromium's only sign of a load is that its Reload button's tooltip changes, in the user's
  * language. A tooltip that repeats the button's name is the usual one, should a load have been ending instead.
  */
-async function watchStopButton(layout: Layout): Promise<(() => Promise<boolean>) | undefined> {
-  const buttons = await findAmong(await surroundings(layout), { roles: [ROLE.pushButton], states: ["showing"] });
-  const attributes = await Promise.all(buttons.map((button) => button.attributes()));
-  const at = attributes.findIndex((found) => found.get("class") === "ReloadButton");
-  if (at < 0) return undefined;
+async function watchStopButton(frame: Accessible): Promise<(() => Promise<boolean>) | undefined> {
+  const button = await landmark(frame, "reload", async (branches) => {
+    const buttons = await findAmong(branches, { roles: [ROLE.pushButton], states: ["showing"] });
+    return buttons[(await classesOf(buttons)).indexOf("ReloadButton")];
+  });
+  if (!button) return undefined;
+  const tooltip = async (): Promise<string> => (await button.attributes()).get("description") ?? "";
+  const before = await tooltip();
   return async () => {
-    const [name, now] = await Promise.all([buttons[at].name(), buttons[at].attributes()]);
-    const tooltip = now.get("description") ?? "";
-    return tooltip !== (attributes[at].get("description") ?? "") && !fold(tooltip).includes(fold(name));
+    const now = await tooltip();
+    return now !== before && !fold(now).includes(fold(await button.name()));
   };
 }

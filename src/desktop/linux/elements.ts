@@ -5,7 +5,7 @@ import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
 import { type Control, controlRoles, fieldTraits, readControl, statesOf } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import { dialogsAmong, findAmong, focusedIn, type Layout, layoutOf, surroundings, visiblePage } from "./layout.ts";
+import { dialogsIn, findAmong, focusedIn, type Layout, layoutOf, surroundings, visiblePage } from "./layout.ts";
 import { MAX_NODES, type Session } from "./session.ts";
 import { nodeText } from "./text.ts";
 
@@ -46,10 +46,9 @@ export async function listElements(session: Session, window: Window, query: Elem
 
 /** A dialog blocks its page, so its controls come first. */
 async function* browserBatches(layout: Layout, page: Accessible, query: ElementQuery): AsyncGenerator<Batch> {
-  const { limit, clickables, except } = query;
+  const { limit, clickables, except, withoutChrome } = query;
   const roles = controlRoles();
-  const branches = await surroundings(layout);
-  yield { nodes: await findAmong(await dialogsAmong(branches), { roles }), keep: isShowing };
+  yield { nodes: await findAmong(await dialogsIn(layout), { roles }), keep: isShowing };
   // The app stops searching at a limit, which keeps a short listing of a long page cheap.
   const opening = 4 * limit + MIN_BATCH;
   for (const most of opening < MAX_BATCH && !except ? [opening, MAX_NODES] : [MAX_NODES]) {
@@ -57,7 +56,9 @@ async function* browserBatches(layout: Layout, page: Accessible, query: ElementQ
     yield { nodes, hint: page.path, clickables };
     if (nodes.length < most) break;
   }
-  yield { nodes: await findAmong(branches, { roles, states: ["showing"] }), hint: CHROME, keep: isShowing };
+  if (withoutChrome) return;
+  const nodes = await findAmong(await surroundings(layout), { roles, states: ["showing"] });
+  yield { nodes, hint: CHROME, keep: isShowing };
 }
 
 const isShowing: Batch["keep"] = (states) => states.has("showing");

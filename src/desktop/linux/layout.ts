@@ -58,10 +58,25 @@ export async function focusedIn(page: Accessible): Promise<Accessible | undefine
 export async function surroundings({ frame, page }: Layout): Promise<Accessible[]> {
   const trunk: Accessible[] = [];
   for (let node = page; node && node.path !== frame.path; node = await node.parent()) trunk.push(node);
-  const levels = await Promise.all([frame, ...trunk.slice(1).reverse()].map((node) => node.children()));
-  const branches = levels.flat().filter((branch) => !trunk.some(({ path }) => path === branch.path));
-  const showing = await Promise.all(branches.map((branch) => branch.is("showing")));
-  return branches.filter((_, i) => showing[i]);
+  const showing: Search = { roles: ANY_ROLE, states: ["showing"], isShallow: true };
+  const levels = await Promise.all([frame, ...trunk.slice(1).reverse()].map((node) => node.find(showing)));
+  return levels.flat().filter((branch) => !trunk.some(({ path }) => path === branch.path));
+}
+
+/** The keys of the landmarks that this process has found, by frame and name. */
+const landmarks = new Map<string, string>();
+
+/** A part of the browser that stays where it is, such as the tab strip. It is searched for again once it is hidden. */
+export async function landmark(
+  frame: Accessible,
+  name: "tabs" | "reload",
+  search: (branches: Accessible[]) => Promise<Accessible | undefined>,
+): Promise<Accessible | undefined> {
+  const known = frame.byKey(landmarks.get(`${frame.key} ${name}`) ?? "");
+  if (await known?.is("showing")) return known;
+  const found = await search(await surroundings({ frame, page: await visiblePage(frame) }));
+  if (found) landmarks.set(`${frame.key} ${name}`, found.key);
+  return found;
 }
 
 /** Like `find`, over several branches, which may themselves match. */
@@ -74,11 +89,14 @@ export async function findAmong(branches: Accessible[], search: Search): Promise
 }
 
 /**
- * What `alert`, `confirm` and `prompt` show. Both browsers draw it inside the window, beside the page. Chromium's list
- * of downloads is a dialog too, but holds nothing up.
+ * What `alert`, `confirm` and `prompt` show. Both browsers draw it inside the window: Firefox beside the page, and
+ * Chromium as a child of the frame. Chromium's list of downloads is a dialog too, but holds nothing up.
  */
-export async function dialogsAmong(branches: Accessible[]): Promise<Accessible[]> {
-  const found = await findAmong(branches, { roles: [ROLE.dialog, ROLE.internalFrame], states: ["showing"], limit: 1 });
+export async function dialogsIn(layout: Layout): Promise<Accessible[]> {
+  const dialog: Search = { roles: [ROLE.dialog, ROLE.internalFrame], states: ["showing"] };
+  const found = isFirefox(layout.frame)
+    ? await findAmong(await surroundings(layout), { ...dialog, limit: 1 })
+    : await layout.frame.find({ ...dialog, isShallow: true });
   const isDownloads = await Promise.all(found.map(async (dialog) => {
     const panels = await dialog.find({ roles: [ROLE.panel], limit: PANELS_TO_CONTENT });
     return (await classesOf(panels)).some((name) => name.startsWith("DownloadBubble"));
@@ -93,7 +111,7 @@ export async function classesOf(nodes: Accessible[]): Promise<string[]> {
 }
 
 export async function showsDialog(layout: Layout): Promise<boolean> {
-  const [found] = await dialogsAmong(await surroundings(layout));
+  const [found] = await dialogsIn(layout);
   // A page that arrives meanwhile counts as surroundings, and a modal of its own would pass for the browser's.
   if (!found || (await visiblePage(layout.frame))?.key !== layout.page?.key) return false;
   // Between two pages, the frame that Firefox keeps them in is found as well.

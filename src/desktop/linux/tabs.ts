@@ -24,7 +24,7 @@ export async function detailsOf(session: Session, window: Window): Promise<Windo
 async function readTabs(session: Session, window: Window): Promise<WindowDetails> {
   const frame = await frameOf(session, window);
   const page = await visiblePage(frame);
-  const [url, nodes] = await Promise.all([page?.url(), tabsIn({ frame, page })]);
+  const [url, nodes] = await Promise.all([page?.url(), tabsIn(frame)]);
   // Only Firefox exposes its hidden tabs' documents, and only their titles tell which is which.
   const documents = isFirefox(frame) && nodes.length > 1 ? await frame.find({ roles: [ROLE.documentWeb] }) : [];
   const titles = await Promise.all(documents.map((document) => document.name()));

@@ -1,13 +1,13 @@
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { dialogsAmong, type Layout, surroundings } from "./layout.ts";
+import { dialogsIn, type Layout } from "./layout.ts";
 
 export const EMBEDDED = "\ufffc";
 const INLINE_ROLES = new Set<number>([ROLE.link, ROLE.static, ROLE.image]);
 
 /** A window's text: that of an open dialog, then the page's. */
 export async function windowText(layout: Layout): Promise<string> {
-  const parts = layout.page ? [...await dialogsAmong(await surroundings(layout)), layout.page] : [layout.frame];
+  const parts = layout.page ? [...await dialogsIn(layout), layout.page] : [layout.frame];
   const texts = await Promise.all(parts.map((part) => part === layout.page ? pageText(part) : widgetText(part)));
   return withoutBlanks(texts.join("\n"));
 }

@@ -24,6 +24,8 @@ export interface Search {
   states?: State[];
   /** No limit when absent. */
   limit?: number;
+  /** Only the node's own children are searched. */
+  isShallow?: boolean;
 }
 
 type Reference = [busName: string, path: string];
@@ -145,13 +147,17 @@ export class Accessible {
     const [noAttributes, noInterfaces, notInverted]: Argument[] = [["a", [], "{ss}"], ["a", [], "s"], ["b", 0]];
     const [states, roles] = [set(search.states?.map((state) => STATE[state]) ?? []), set(search.roles)];
     const rule = [states, all, noAttributes, all, roles, any, noInterfaces, all, notInverted];
-    const args: Argument[] = [["r", rule], ["u", DOCUMENT_ORDER], ["i", search.limit ?? 0], ["b", 1]];
+    const args: Argument[] = [["r", rule], ["u", DOCUMENT_ORDER], ["i", search.limit ?? 0], ["b", +!search.isShallow]];
     return this.#followAll(await this.call<Reference[]>("Collection", "GetMatches", [], args));
   }
 
   async #walk(search: Search): Promise<Accessible[]> {
     const branches = await Promise.all((await this.children()).map(async (child) => {
-      const [role, states, below] = await Promise.all([child.role(), child.states(), child.#walk(search)]);
+      const [role, states, below] = await Promise.all([
+        child.role(),
+        child.states(),
+        search.isShallow ? [] : child.#walk(search),
+      ]);
       const matches = search.roles.includes(role) &&
         (search.states ?? []).every((one) => states.has(one));
       return matches ? [child, ...below] : below;

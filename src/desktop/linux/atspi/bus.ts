@@ -1,7 +1,6 @@
 import { type Argument, DbusConnection, type Method } from "../../../../ffi/linux/dbus.ts";
 import { formatDuration } from "../../../base/duration.ts";
 import { HotdeskError } from "../../../base/errors.ts";
-import { delay } from "../../../base/waiting.ts";
 import { Turnstile } from "./turnstile.ts";
 
 /** How long a peer may stay silent while it owes a reply. */
@@ -9,6 +8,8 @@ export const DEADLINE_MS = 8000;
 const WAKE_MS = 100;
 /** The longest that a stream of replies may keep the event loop to itself. */
 const SLICE_MS = 20;
+/** Most replies come in a tenth of a millisecond, and waking from another thread would take several times as long. */
+const BLOCK_MS = 1;
 
 interface Call {
   destination: string | undefined;
@@ -24,6 +25,8 @@ export class Bus implements Disposable {
   readonly #calls = new Map<number, Call>();
   readonly #lastHeard = new Map<string | undefined, number>();
   #pumping = false;
+  /** When the event loop last had a turn, as far as this connection knows. */
+  #yieldedAt = 0;
   #onSignal?: () => void;
   #turnstile?: Turnstile;
 
@@ -91,7 +94,6 @@ export class Bus implements Disposable {
 
   async #pump(): Promise<void> {
     this.#pumping = true;
-    let sliceStart = performance.now();
     await Promise.resolve(); // Lets the caller queue more.
     const isWanted = (): boolean => this.#calls.size > 0 || !!this.#onSignal;
     while (isWanted()) {
@@ -103,11 +105,16 @@ export class Bus implements Disposable {
         if (call) this.#lastHeard.set(call.destination, now);
         call?.resolve(error ? undefined : values);
       }
-      if (replies.length > 0 && now - sliceStart < SLICE_MS) continue;
       if (replies.length === 0 && !this.isOpen) break;
+      const isInSlice = now - this.#yieldedAt < SLICE_MS;
+      if (isInSlice && (replies.length > 0 || this.#calls.size > 0 && this.#connection.blockUntilReady(BLOCK_MS))) {
+        await Promise.resolve(); // Lets those who have their answers ask their next questions.
+        continue;
+      }
       this.#expire(now);
-      if (isWanted()) await (replies.length > 0 ? delay(0) : this.#connection.ready(WAKE_MS));
-      sliceStart = performance.now();
+      if (!isWanted()) break;
+      await this.#connection.ready(replies.length > 0 ? 0 : WAKE_MS);
+      this.#yieldedAt = performance.now();
     }
     for (const call of this.#calls.values()) call.resolve(undefined);
     this.#calls.clear();
