@@ -74,11 +74,12 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
 
     async function send(subject: Subject, context: TurnContext, input?: RealInput): Promise<boolean> {
       const content = await context.desk.content(context);
+      const page = await browser?.page().catch(dropped(context, "reading the page"));
       [awaitPage, report] = await Promise.all([
-        presses && browser ? watchPage(browser, watch).catch(dropped(context, "reading the page")) : undefined,
+        presses && browser ? watchPage(browser, page, watch).catch(dropped(context, "reading the page")) : undefined,
         destroys === "window"
           ? undefined
-          : ChangeReport.start(content, window, { browser, tabs, reveals, found: foundIn(subject) })
+          : ChangeReport.start(content, window, { browser, page, tabs, reveals, found: foundIn(subject) })
             .catch(dropped(context, "reading the window")),
       ]);
       const sent = await step.act(subject, { context, window, content, browser, input, watch });
@@ -98,8 +99,9 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
     // After any foreground turn, since a load needs none.
     const page = await awaitPage?.();
     const opened = await adoptPopUps(context, window, watch.opened).catch(dropped(context, "adopting pop-ups")) ?? [];
-    if (presses && tabs) await coverOpenedTabs(context, window, browser!, tabs).catch(dropped(context, "new tabs"));
-    const changed = await report?.finish(context, page).catch(dropped(context, "reading what changed"));
+    const tabsNow = tabs && await browser!.tabs().catch(dropped(context, "reading the tabs"));
+    if (presses && tabsNow) await coverOpenedTabs(context, window, tabs!, tabsNow).catch(dropped(context, "new tabs"));
+    const changed = await report?.finish(context, page, tabsNow).catch(dropped(context, "reading what changed"));
 
     // Whether a window has closed is not for its page to say.
     const byPage = destructive || (page !== "loaded" && page !== "failed") ? undefined : page === "loaded";

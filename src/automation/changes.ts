@@ -1,5 +1,5 @@
 // What an action has changed, so that the caller's next step needs no `discover`.
-import type { BrowserWindow, Content, Element, Tab, Tabs } from "../desktop/content.ts";
+import type { BrowserWindow, Content, Element, Page, Tab, Tabs } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { newElements } from "./evidence.ts";
@@ -20,6 +20,7 @@ export interface Changed {
 
 interface Watched {
   browser?: BrowserWindow;
+  page?: Page;
   tabs?: Tabs;
   found?: Found;
   reveals?: boolean;
@@ -38,18 +39,14 @@ export class ChangeReport {
     private readonly content: Content,
     private readonly window: Window,
     private readonly watched: Watched,
-    private readonly before: { keys?: Set<string>; url?: string; download?: string },
+    private readonly before: { keys?: Set<string>; download?: string },
   ) {}
 
   /** Call it before the action. */
   static async start(content: Content, window: Window, watched: Watched): Promise<ChangeReport> {
     const { browser, reveals } = watched;
-    const [keys, page, download] = await Promise.all([
-      reveals ? content.keys(window) : undefined,
-      browser?.page(),
-      browser?.lastDownload?.(),
-    ]);
-    return new ChangeReport(content, window, watched, { keys, url: page?.url, download });
+    const [keys, download] = await Promise.all([reveals ? content.keys(window) : undefined, browser?.lastDownload?.()]);
+    return new ChangeReport(content, window, watched, { keys, download });
   }
 
   async download(): Promise<string | undefined> {
@@ -57,10 +54,11 @@ export class ChangeReport {
     return name === this.before.download ? undefined : name;
   }
 
-  async finish(context: TurnContext, page?: PageState): Promise<Changed> {
+  /** `tabs` are the window's tabs now, if those from before were given. */
+  async finish(context: TurnContext, page?: PageState, tabs?: Tabs): Promise<Changed> {
     const { window, watched: { found }, before: { keys } } = this;
     const content = await context.desk.content(context);
-    const [tab, download, now] = await Promise.all([this.#tab(), this.download(), found && content.inspect(found)]);
+    const [tab, download, now] = await Promise.all([this.#tab(tabs), this.download(), found && content.inspect(found)]);
     // On another page everything is new, and the first ten would say little.
     const isSamePage = (!page || page === "dialog") && (!tab || !!now);
     const fresh = keys && isSamePage ? controlsFirst(await newElements(content, window, keys, 3 * MAX_APPEARED)) : [];
@@ -85,11 +83,11 @@ export class ChangeReport {
     };
   }
 
-  async #tab(): Promise<Tab | undefined> {
-    const { content, window, watched: { browser, tabs: tabsBefore }, before } = this;
-    const [page, tabs] = await Promise.all([browser?.page(), tabsBefore && browser?.tabs()]);
+  async #tab(tabs?: Tabs): Promise<Tab | undefined> {
+    const { content, window, watched: { browser, page: before, tabs: tabsBefore } } = this;
+    const page = await browser?.page();
     const opened = tabs?.all.findIndex((tab) => !tabsBefore!.all.includes(tab)) ?? -1;
-    if (opened < 0 && (!page?.url || page.url === before.url)) return undefined;
+    if (opened < 0 && (!page?.url || page.url === before?.url)) return undefined;
     const [details] = await content.details([window]);
     const shown = details.tabs.find(({ url }) => url === details.url) ?? { title: "", url: details.url };
     return details.tabs[opened] ?? shown;

@@ -24,17 +24,19 @@ export async function pressEvidence(content: Content, found: Found, browser?: Br
   const summary = ({ name, value, states }: Element): string =>
     JSON.stringify([name, value, states.filter((state) => takesFocus || state !== "focused")]);
   // A page's text can be long to read, and a link has a cheaper witness.
-  const around = takesFocus || STATEFUL.includes(element.role)
-    ? undefined
-    : element.role === "link"
-    ? await change(async () => (await content.details([window]))[0].url)
-    : await textEvidence(content, window);
+  const watchSurroundings = (): Promise<Evidence> =>
+    element.role === "link"
+      ? change(async () => (await content.details([window]))[0].url)
+      : textEvidence(content, window);
+  const [around, isOpeningWindow] = await Promise.all([
+    takesFocus || STATEFUL.includes(element.role) ? undefined : watchSurroundings(),
+    element.chrome ? undefined : browser?.watchWindows?.(),
+  ]);
   let now: Element | undefined;
   async function isSeen(): Promise<boolean> {
     now = await content.inspect(found);
     return !now || summary(now) !== summary(element) || !!await around?.isSeen?.();
   }
-  const isOpeningWindow = element.chrome ? undefined : await browser?.watchWindows?.();
   // A list or a menu may come a little after the focus, or after its button says that it is open.
   const mayShowList = (): boolean => takesFocus || !!now?.states.includes("expanded");
   const lingers = isOpeningWindow && (async (): Promise<boolean> => mayShowList() || await isOpeningWindow());
@@ -43,7 +45,7 @@ export async function pressEvidence(content: Content, found: Found, browser?: Br
 
 /** Digits are left out, so that a page's clock or counter confirms nothing. */
 export function textEvidence(content: Content, window: Window): Promise<Evidence> {
-  return change(async () => (await content.text(window)).replace(/\d+/g, "0"));
+  return change(async () => (await (content.words ?? content.text)(window)).replace(/\d+/g, "0"));
 }
 
 /** A hover may show a button that has no text. */

@@ -13,19 +13,20 @@ const RELOAD_MS = 3000;
 /** Call it before a press. The result waits for any load to end, and never throws. A page that is loading has none. */
 export async function watchPage(
   browser: BrowserWindow,
+  before: Page | undefined,
   watch: WindowWatch,
 ): Promise<(() => Promise<PageState | undefined>) | undefined> {
-  const before = await browser.page();
   if (!before || (before.state === "loading" && !await browser.showsDialog())) return undefined;
   const awaitsServer = await browser.watchRequests();
   let state: PageState | undefined;
   async function isOver(): Promise<boolean> {
+    // The page is read last, so that one which comes in between is not missed by both questions.
+    const [isAwaited, hasDialog] = await Promise.all([awaitsServer(), browser.showsDialog()]);
     const now = await browser.page();
     if (!now) state = undefined;
-    else if (await browser.showsDialog()) state = "dialog";
+    else if (hasDialog) state = "dialog";
     else if (now.key !== before!.key || now.state === "loading") state = now.state;
-    // The new page may have come while the browser was being asked.
-    else state = await awaitsServer() || (await browser.page())?.key !== now.key ? "loading" : undefined;
+    else state = isAwaited ? "loading" : undefined;
     return state !== "loading";
   }
   return () => watch.until(isOver, LOAD_MS).then(() => state, () => state);

@@ -33,10 +33,9 @@ export async function ownTabs(
 export async function coverOpenedTabs(
   { desk }: DeskContext,
   { id }: Window,
-  browser: BrowserWindow,
   before: Tabs,
+  now: Tabs,
 ): Promise<void> {
-  const now = await browser.tabs();
   if (now.all.every((tab) => before.all.includes(tab))) return;
   await updateLock(desk, leaseResource(id), (lock, world) => coverNewTabs(lock, world, before, now));
 }

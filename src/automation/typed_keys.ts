@@ -4,7 +4,6 @@ import type { Element, Locator, Sent } from "../desktop/content.ts";
 import { keysFor } from "../desktop/input.ts";
 import type { Means } from "./action_loop.ts";
 import type { Evidence } from "./evidence.ts";
-import { tapKeys } from "./keys.ts";
 import { describe } from "./numbering.ts";
 import type { Found } from "./targets.ts";
 
@@ -20,8 +19,12 @@ export async function typeKeys(
 ): Promise<Sent & Evidence> {
   const { content, context, watch, window, input } = means;
   const { field } = found.element;
-  const type = (piece: string): Promise<void> => input ? input.type(piece) : tapKeys(means, keysFor(piece));
   if (!field) return await begin(text);
+
+  async function type(piece: string): Promise<void> {
+    if (input) return await input.type(piece);
+    await (await content.send(window, { do: "keys", keys: keysFor(piece), isInField: true })).finish?.();
+  }
 
   const rest = [...text];
   const boxes = [found.locator];
@@ -38,7 +41,7 @@ export async function typeKeys(
     let focused: Element | undefined;
     const hasEchoed = await watch.until(
       async () => {
-        focused = await content.focused(window);
+        focused = await stillFocused(means, current) ?? await content.focused(window);
         return focused?.locator.key !== current.locator.key || showsPiece(focused, piece, before);
       },
       patienceMs,
@@ -59,6 +62,12 @@ export async function typeKeys(
     room = hasMoved ? focused.field.maxLength : room && room - piece.length;
     current = focused;
   }
+}
+
+/** Asking the field itself spares a search of the whole page. */
+async function stillFocused({ content, window }: Means, { locator }: Element): Promise<Element | undefined> {
+  const now = await content.inspect({ window, locator });
+  return now?.states.includes("focused") ? now : undefined;
 }
 
 /** A code that the page spreads over several boxes is there when they spell it together. */

@@ -52,8 +52,7 @@ interface Dropped {
 
 /** A browser accepts every drop of a file, and shows the file in a new tab if the page has no use for it. */
 async function drop(means: Means, found: Found, { files, waitMs, hasShown }: Dropped): Promise<void> {
-  const { content, context, watch, window } = means;
-  const browser = await content.browser(window);
+  const { browser, context, watch } = means;
   const before = await browser?.tabs();
   await withDrop(means, found, waitMs, (drop) => drop({ files }));
   if (!browser || !before) return;

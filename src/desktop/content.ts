@@ -183,8 +183,11 @@ export type Action =
   | { do: "page"; direction: Direction; locator?: Locator }
   /** Pointer events for this window alone. It needs `takesEvents`. */
   | { do: "point"; gesture: Gesture; at: Point }
-  /** Keys for this window alone, after giving the element the page's focus. It needs `takesEvents`. */
-  | { do: "keys"; keys: KeyCombo[]; locator?: Locator }
+  /**
+   * Keys for this window alone, after giving the element the page's focus. It needs `takesEvents`.
+   * With `isInField`, the caller has just seen that a text field has the focus.
+   */
+  | { do: "keys"; keys: KeyCombo[]; locator?: Locator; isInField?: boolean }
   /** Drops text at the end of a field, or files on any element. The window takes the focus, so the caller holds a turn. */
   | { do: "drop"; locator: Locator; data: { text: string } | { files: string[] } }
   /** Takes the page's focus away, which commits a field. Where the driver gave it none, it does nothing. */
@@ -313,6 +316,8 @@ export interface Content {
   readonly prefersActions?: boolean;
   /** The text of the visible tab, of a native window or of one element in it, without password values. */
   text(window: Window, locator?: Locator): Promise<string>;
+  /** Changes whenever the window's `text` does, where that can be told at less cost. */
+  words?(window: Window): Promise<string>;
   /** A PNG of the window, covered or not. */
   screenshot(window: Window): Promise<Uint8Array>;
   /** The window's raw tree without field values, as a scene for the macOS stand-in. */

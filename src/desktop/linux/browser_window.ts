@@ -8,7 +8,7 @@ import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { familyOf } from "./browsers.ts";
 import { frameOf } from "./frames.ts";
-import { classesOf, findAmong, isPlaceholder, landmark, type Layout, showsDialog, visiblePage } from "./layout.ts";
+import { classesOf, findAmong, isPlaceholder, landmark, shownPage, showsDialog } from "./layout.ts";
 import type { Session } from "./session.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
 import { xidOf } from "./x11/window_manager.ts";
@@ -20,15 +20,14 @@ export async function browserWindow(session: Session, window: Window): Promise<B
   const app = familyOf(window.app) && !window.parent && await session.registry.app(window.pid);
   if (!app) return undefined;
   const frame = await frameOf(session, window);
-  const layout = async (): Promise<Layout> => ({ frame, page: await visiblePage(frame) });
   return {
     page: () => pageIn(frame),
     async tabs(): Promise<Tabs> {
       const tabs = await tabsIn(frame);
-      const selected = await Promise.all(tabs.map((tab) => tab.is("selected")));
+      const selected = tabs.length === 1 ? [true] : await Promise.all(tabs.map((tab) => tab.is("selected")));
       return { all: tabs.map(({ path }) => path), shown: tabs[selected.indexOf(true)]?.path };
     },
-    showsDialog: async () => showsDialog(await layout()),
+    showsDialog: () => showsDialog(frame),
     async closeShownTab(): Promise<void> {
       await using _focus = await pretendFocus(session.display, xidOf(window));
       await sendKeys(session, xidOf(window), [{ key: "w", modifiers: ["ctrl"] }]);
@@ -46,12 +45,11 @@ async function watchFrames(app: Accessible): Promise<() => Promise<boolean>> {
 }
 
 export async function pageIn(frame: Accessible): Promise<Page | undefined> {
-  const [isClosed, page] = await Promise.all([frame.is("defunct"), visiblePage(frame)]);
-  if (isClosed) return undefined;
+  const shown = await shownPage(frame);
   // Between two pages, a tab has no document for a moment.
-  if (!page) return { key: "", url: "", state: "loading" };
-  const [states, url, isEmpty] = await Promise.all([page.states(), page.url(), isPlaceholder(page, frame)]);
-  const isLoading = states.has("busy") || states.has("defunct") || isEmpty;
+  if (!shown) return await frame.is("defunct") ? undefined : { key: "", url: "", state: "loading" };
+  const { page, states, url } = shown;
+  const isLoading = states.has("busy") || states.has("defunct") || await isPlaceholder(shown, frame);
   return { key: page.path, url, state: isLoading ? "loading" : ERROR_PAGE.test(url) ? "failed" : "loaded" };
 }
 
@@ -72,7 +70,7 @@ export async function stalenessOf(session: Session, window: Window): Promise<Sta
       hint: `Run \`hotdesk navigate --reload --window ${window.id}\``,
     });
   }
-  return await showsDialog({ frame, page: await visiblePage(frame) }) ? undefined : "loading";
+  return await showsDialog(frame) ? undefined : "loading";
 }
 
 export async function tabsIn(frame: Accessible): Promise<Accessible[]> {

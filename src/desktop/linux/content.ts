@@ -21,7 +21,7 @@ import { isInView, scrollBy, scrollIntoView } from "./scrolling.ts";
 import { diagnose, notify } from "./services.ts";
 import type { Session } from "./session.ts";
 import { detailsOf } from "./tabs.ts";
-import { nodeText, windowText } from "./text.ts";
+import { nodeText, windowText, windowWords } from "./text.ts";
 import { setText } from "./typing.ts";
 import { point, pressKeys, takesEvents } from "./window_events.ts";
 import { Display } from "./x11/display.ts";
@@ -99,6 +99,7 @@ function contentOn(session: Session): Content {
             ? nodeText((await mustLocate(session, { window, locator })).node)
             : windowText(await layoutOf(session, window)),
       ),
+    words: (window) => either(window, native.textOf, async () => windowWords(await layoutOf(session, window))),
     screenshot: (window) => screenshot(display, xidOf(window)),
     dump: async (window) => dumpTree(await frameOf(session, window)),
     async changes(window, onChange): Promise<Disposable> {
@@ -134,7 +135,7 @@ function send(session: Session, window: Window, action: Action): Promise<Sent> {
     case "point":
       return point(session, window, action.gesture, action.at);
     case "keys":
-      return pressKeys(session, window, action.keys, action.locator);
+      return pressKeys(session, window, action);
     case "drop":
       return dropOn(session, { window, ...action }, action.data);
     case "leave":

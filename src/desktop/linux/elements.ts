@@ -1,7 +1,8 @@
 import { HotdeskError } from "../../base/errors.ts";
 import type { Element, ElementList, ElementQuery, Locator, Target } from "../content.ts";
 import type { Window } from "../screen.ts";
-import type { Accessible } from "./atspi/accessible.ts";
+import type { Accessible, Search } from "./atspi/accessible.ts";
+import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
 import { type Control, controlRoles, fieldTraits, readControl, statesOf } from "./controls.ts";
 import { frameOf } from "./frames.ts";
@@ -10,6 +11,7 @@ import { MAX_NODES, type Session } from "./session.ts";
 import { nodeText } from "./text.ts";
 
 const [MIN_BATCH, MAX_BATCH] = [64, 1024];
+const SHORT_PAGE = 100;
 
 /** A locator's hint is the path of its element's page, this for the browser's own controls, and absent otherwise. */
 const CHROME = "chrome";
@@ -51,14 +53,21 @@ async function* browserBatches(layout: Layout, page: Accessible, query: ElementQ
   yield { nodes: await findAmong(await dialogsIn(layout), { roles }), keep: isShowing };
   // The app stops searching at a limit, which keeps a short listing of a long page cheap.
   const opening = 4 * limit + MIN_BATCH;
+  let count = 0;
   for (const most of opening < MAX_BATCH && !except ? [opening, MAX_NODES] : [MAX_NODES]) {
     const nodes = await page.find({ roles: controlRoles(clickables), limit: most });
     yield { nodes, hint: page.path, clickables };
-    if (nodes.length < most) break;
+    if ((count = nodes.length) < most) break;
   }
-  if (withoutChrome) return;
-  const nodes = await findAmong(await surroundings(layout), { roles, states: ["showing"] });
-  yield { nodes, hint: CHROME, keep: isShowing };
+  if (!withoutChrome) yield { nodes: await chromeControls(layout, page, count), hint: CHROME, keep: isShowing };
+}
+
+/** Finding the way around a page takes some thirty questions, so a short one is searched through instead. */
+async function chromeControls(layout: Layout, page: Accessible, pageSize: number): Promise<Accessible[]> {
+  const search: Search = { roles: controlRoles(), states: ["showing"] };
+  if (pageSize > SHORT_PAGE || isFirefox(page)) return await findAmong(await surroundings(layout), search);
+  const [all, inPage] = await Promise.all([layout.frame.find(search), page.find(search)]);
+  return all.filter((node) => !inPage.some(({ key }) => key === node.key));
 }
 
 const isShowing: Batch["keep"] = (states) => states.has("showing");

@@ -23,8 +23,23 @@ const [CATCHING_UP_MS, AWAKE_MS] = [300, 3000];
 /** Toolkits differ in whether a frame includes the title bar and shadow. */
 const DECORATION_PIXELS = 64;
 
-/** The root of a window's accessibility tree. Nothing links the two, so it is found by process, title and place. */
+/** One action asks for its window's frame a dozen times. A Chromium frame that has closed since answers nothing. */
+const TRUSTED_MS = 100;
+const justFound = new WeakMap<Window, { frame: Accessible; at: number }>();
+
+/** The root of a window's accessibility tree. */
 export async function frameOf(session: Session, window: Window): Promise<Accessible> {
+  const known = justFound.get(window);
+  if (known && performance.now() - known.at < TRUSTED_MS) {
+    return new Accessible({ ...known.frame.peer, signal: session.op.signal }, known.frame.path);
+  }
+  const frame = await findFrame(session, window);
+  if (familyOf(window.app) === "chromium") justFound.set(window, { frame, at: performance.now() });
+  return frame;
+}
+
+/** Nothing links a window to its tree, so that is found by process, title and place. */
+async function findFrame(session: Session, window: Window): Promise<Accessible> {
   const { op } = session;
   const found = await poll(async () => {
     const [app, now] = await Promise.all([appOf(session, window), identify(session.display, xidOf(window))]);

@@ -2,7 +2,7 @@ import { poll } from "../../base/waiting.ts";
 import type { Window } from "../screen.ts";
 import type { Accessible, Search } from "./atspi/accessible.ts";
 import { isBrowser, isFirefox } from "./atspi/toolkits.ts";
-import { ANY_ROLE, ROLE, type State } from "./atspi/vocabulary.ts";
+import { ANY_ROLE, ROLE, type State, type States } from "./atspi/vocabulary.ts";
 import { frameOf } from "./frames.ts";
 import type { Session } from "./session.ts";
 
@@ -18,31 +18,65 @@ export interface Layout {
   page?: Accessible;
 }
 
+/** The visible tab's document, as it is now. */
+export interface ShownPage {
+  page: Accessible;
+  states: States;
+  url: string;
+}
+
+/** By frame and name, the nodes that this process found last. Each is checked before it is used again. */
+const remembered = new Map<string, string>();
+type Part = "page" | "tabs" | "reload";
+
+function recall(frame: Accessible, part: Part): Accessible | undefined {
+  return frame.byKey(remembered.get(`${frame.key} ${part}`) ?? "");
+}
+
+function remember(frame: Accessible, part: Part, node: Accessible): void {
+  remembered.set(`${frame.key} ${part}`, node.key);
+}
+
 export async function layoutOf(session: Session, window: Window): Promise<Layout> {
-  const frame = await frameOf(session, window);
-  if (!isBrowser(frame) || window.parent) return { frame };
-  let page: Accessible | undefined;
+  let layout!: Layout;
   await poll(async () => {
-    page = await visiblePage(frame);
+    const frame = await frameOf(session, window);
+    const hasPages = isBrowser(frame) && !window.parent;
+    const shown = hasPages ? await shownPage(frame) : undefined;
+    layout = { frame, page: shown?.page };
     // A dialog holds up the page behind it.
-    return page && (!await isPlaceholder(page, frame) || await showsDialog({ frame, page }));
+    return !hasPages || shown && (!await isPlaceholder(shown, frame) || await showsDialog(frame));
   }, { ...PAGE_APPEARING, op: session.op });
-  return { frame, page };
+  return layout;
 }
 
 /** Chromium may build a page's tree only once it is asked for, and shows an empty document meanwhile. */
-export async function isPlaceholder(page: Accessible, frame: Accessible): Promise<boolean> {
-  if (await page.url() !== "about:blank" || isFirefox(frame)) return false;
+export async function isPlaceholder({ page, url }: ShownPage, frame: Accessible): Promise<boolean> {
+  if (url !== "about:blank" || isFirefox(frame)) return false;
   return !(await frame.name()).startsWith("about:blank") && (await page.children()).length === 0;
 }
 
+async function readPage(page: Accessible): Promise<ShownPage> {
+  const [states, url] = await Promise.all([page.states(), page.url()]);
+  return { page, states, url };
+}
+
 /** The frame names its visible tab's document, except for a moment after it changes. */
-export async function visiblePage(frame: Accessible): Promise<Accessible | undefined> {
-  const [named] = await frame.related("embeds");
-  if (named && await named.is("showing")) return named;
+export async function shownPage(frame: Accessible): Promise<ShownPage | undefined> {
+  // It is usually the same as last time, so that one is read in the same trip.
+  const last = recall(frame, "page");
+  const [[named], guess] = await Promise.all([frame.related("embeds"), last && readPage(last)]);
+  if (named) remember(frame, "page", named);
+  const shown = named && (named.key === last?.key ? guess : await readPage(named));
+  if (shown?.states.has("showing")) return shown;
   // Firefox also keeps its hidden tabs' documents in the frame. In a minimised window, none is showing.
   const states: State[] = isFirefox(frame) ? ["showing"] : [];
-  return (await frame.find({ roles: [ROLE.documentWeb], states, limit: 1 }))[0] ?? named;
+  const [found] = await frame.find({ roles: [ROLE.documentWeb], states, limit: 1 });
+  return found ? await readPage(found) : shown;
+}
+
+export async function visiblePage(frame: Accessible): Promise<Accessible | undefined> {
+  return (await shownPage(frame))?.page;
 }
 
 /** What gets the page's keys. While a field's suggestions are open, Chromium calls the one under the arrow keys focused. */
@@ -63,19 +97,16 @@ export async function surroundings({ frame, page }: Layout): Promise<Accessible[
   return levels.flat().filter((branch) => !trunk.some(({ path }) => path === branch.path));
 }
 
-/** The keys of the landmarks that this process has found, by frame and name. */
-const landmarks = new Map<string, string>();
-
 /** A part of the browser that stays where it is, such as the tab strip. It is searched for again once it is hidden. */
 export async function landmark(
   frame: Accessible,
-  name: "tabs" | "reload",
+  part: Exclude<Part, "page">,
   search: (branches: Accessible[]) => Promise<Accessible | undefined>,
 ): Promise<Accessible | undefined> {
-  const known = frame.byKey(landmarks.get(`${frame.key} ${name}`) ?? "");
+  const known = recall(frame, part);
   if (await known?.is("showing")) return known;
   const found = await search(await surroundings({ frame, page: await visiblePage(frame) }));
-  if (found) landmarks.set(`${frame.key} ${name}`, found.key);
+  if (found) remember(frame, part, found);
   return found;
 }
 
@@ -110,10 +141,12 @@ export async function classesOf(nodes: Accessible[]): Promise<string[]> {
   return attributes.map((found, at) => found.get(isFirefox(nodes[at]) ? "id" : "class") ?? "");
 }
 
-export async function showsDialog(layout: Layout): Promise<boolean> {
-  const [found] = await dialogsIn(layout);
+export async function showsDialog(frame: Accessible): Promise<boolean> {
+  const page = isFirefox(frame) ? await visiblePage(frame) : undefined;
+  const [found] = await dialogsIn({ frame, page });
+  if (!found || !isFirefox(found)) return !!found;
   // A page that arrives meanwhile counts as surroundings, and a modal of its own would pass for the browser's.
-  if (!found || (await visiblePage(layout.frame))?.key !== layout.page?.key) return false;
+  if ((await visiblePage(frame))?.key !== page?.key) return false;
   // Between two pages, the frame that Firefox keeps them in is found as well.
-  return !isFirefox(found) || /dialog/i.test((await found.attributes()).get("class") ?? "");
+  return /dialog/i.test((await found.attributes()).get("class") ?? "");
 }

@@ -7,7 +7,7 @@ import { tabsIn } from "./browser_window.ts";
 import { familyOf } from "./browsers.ts";
 import { tabTitle } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import { visiblePage } from "./layout.ts";
+import { shownPage } from "./layout.ts";
 import type { Session } from "./session.ts";
 
 /** Nothing for a window that is no browser's, or cannot be read just now. */
@@ -23,8 +23,8 @@ export async function detailsOf(session: Session, window: Window): Promise<Windo
 
 async function readTabs(session: Session, window: Window): Promise<WindowDetails> {
   const frame = await frameOf(session, window);
-  const page = await visiblePage(frame);
-  const [url, nodes] = await Promise.all([page?.url(), tabsIn(frame)]);
+  const [shown, nodes] = await Promise.all([shownPage(frame), tabsIn(frame)]);
+  const url = shown?.url;
   // Only Firefox exposes its hidden tabs' documents, and only their titles tell which is which.
   const documents = isFirefox(frame) && nodes.length > 1 ? await frame.find({ roles: [ROLE.documentWeb] }) : [];
   const titles = await Promise.all(documents.map((document) => document.name()));

@@ -1,7 +1,7 @@
 // Keys and pointer events for one window. They leave it believing that it has the focus, so that what they opened stays.
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
-import type { Locator, Sent } from "../content.ts";
-import { comboName, contains, type Gesture, type KeyCombo, type Point } from "../input.ts";
+import type { Action, Locator, Sent } from "../content.ts";
+import { comboName, contains, type Gesture, type Point } from "../input.ts";
 import type { Window } from "../screen.ts";
 import { familyOf } from "./browsers.ts";
 import { isSelect } from "./controls.ts";
@@ -77,7 +77,12 @@ export async function point(session: Session, window: Window, gesture: Gesture, 
   return { finish };
 }
 
-export async function pressKeys(session: Session, window: Window, keys: KeyCombo[], locator?: Locator): Promise<Sent> {
+export async function pressKeys(
+  session: Session,
+  window: Window,
+  action: Extract<Action, { do: "keys" }>,
+): Promise<Sent> {
+  const { keys, locator, isInField } = action;
   const xid = xidOf(window);
   await mustTakeEvents(session, window);
   const combos = keys.map(comboName);
@@ -85,7 +90,7 @@ export async function pressKeys(session: Session, window: Window, keys: KeyCombo
     const [, what] = BEYOND_THE_PAGE.find(([pattern]) => pattern.test(combo)) ?? [];
     if (what) throw needsForeground(`${combo} ${what}`);
   }
-  if (combos.some((combo) => OPEN_A_LIST.test(combo))) await mustOpenNoList(session, window, locator);
+  if (!isInField && combos.some((combo) => OPEN_A_LIST.test(combo))) await mustOpenNoList(session, window, locator);
   const isText = keys.every(({ modifiers, key }) => modifiers.length === 0 && [...key].length === 1);
   const finish = isText ? undefined : await keepSelection(session, xid);
   await session.op.fence();
