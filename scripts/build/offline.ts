@@ -9,7 +9,6 @@ const VERSION = "1.41.0";
 const SHIMS: Adaptation = {
   // Its V8 has no `using`.
   transform: { target: "chrome121", define: { "Deno.build.standalone": "true" } },
-  alias: { "node:util": `${ROOT}/scripts/build/util_shim.js` },
   // It cannot try a lock. The caller goes on to wait for the lock, with a deadline.
   prelude: "Deno.FsFile.prototype.tryLockSync = () => false;",
 };

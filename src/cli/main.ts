@@ -6,7 +6,6 @@ import { identifyCaller } from "../presence/caller.ts";
 import { openDesk } from "../turns/desk.ts";
 import type { Ending } from "../turns/held_command.ts";
 import { findCommand, type Found, parseArguments } from "./args.ts";
-import { commandHelp, overview } from "./help.ts";
 import { Stop } from "./stop.ts";
 import { type CliTerminal, openTerminal } from "./terminal.ts";
 
@@ -21,14 +20,14 @@ export async function cliMain(args: string[]): Promise<number> {
       at >= own.length || !(word === "--json" || /^(--help|-h)$/.test(word) || (at === 0 && word === "help"))
     );
     if (/^(--version|-V|version)$/.test(words[0])) return printVersion(terminal);
-    if (words.length === 0) {
-      terminal.printOwn(await overview(terminal.bold));
-      return EXIT.done;
-    }
-    const found = await findCommand(words).catch((error) =>
-      asksHelp && words.length === 1 && /^Use one/.test(error.hint) ? undefined : Promise.reject(error)
-    );
+    // `hotdesk window --help` names a family of commands, and gets the overview.
+    const found = words.length === 0
+      ? undefined
+      : await findCommand(words).catch((error) =>
+        asksHelp && words.length === 1 && /^Use one/.test(error.hint) ? undefined : Promise.reject(error)
+      );
     if (!found || asksHelp) {
+      const { commandHelp, overview } = await import("./help.ts");
       terminal.printOwn(found ? commandHelp(found.name, found.command, terminal.bold) : await overview(terminal.bold));
       return EXIT.done;
     }
@@ -57,8 +56,9 @@ async function runCommand(found: Found, terminal: CliTerminal, stop: Stop): Prom
   const output = await runLogged(found.name, command, input, { desk, caller, signal: stop.signal, terminal });
   await stop.dieWithCommand((output as Partial<Ending>).diedOf);
   if (!command.ownsStdout?.(input)) {
+    const text = terminal.json ? "" : command.render(output);
     if (terminal.json) terminal.printJson({ ok: true, ...output });
-    else if (command.render(output)) terminal.print(command.render(output));
+    else if (text) terminal.print(text);
   }
   return command.exitCode?.(output) ?? EXIT.done;
 }

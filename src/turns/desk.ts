@@ -5,7 +5,7 @@ import { startHelper } from "../base/helper_process.ts";
 import { isDebugging, type Operation } from "../base/operation.ts";
 import { ownCommand } from "../base/program.ts";
 import type { Config } from "../config/config.ts";
-import { loadConfig } from "../config/load.ts";
+import { loadCachedConfig } from "../config/load.ts";
 import type { Content } from "../desktop/content.ts";
 import { openContent, openScreen } from "../desktop/drivers.ts";
 import type { Driver, DriverContext, Screen } from "../desktop/screen.ts";
@@ -62,7 +62,7 @@ function ownerOf(path: string): number {
 /** `config` stands in for the desk's own, for commands that must work while that one is broken. */
 export async function openDesk(env: Environment, config?: Config): Promise<Desk> {
   const context = { env, home: stateFolder(env), host: await openHost() };
-  return deskOn(context, config ?? await loadConfig(context.home), {
+  return deskOn(context, config ?? await loadCachedConfig(context.home), {
     openScreen: () => openScreen(context),
     openContent: () => openContent(context),
     startKeeper(): number {
