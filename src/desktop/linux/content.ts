@@ -6,26 +6,18 @@ import { Registry } from "./atspi/registry.ts";
 import { isBrowser } from "./atspi/toolkits.ts";
 import { browserWindow, stalenessOf } from "./browser_window.ts";
 import { familyOf, notAccessible } from "./browsers.ts";
-import { dumpTree } from "./dump.ts";
-import { dropOn } from "./dropping.ts";
 import { focusedElement, keysOf, listElements, locate, mustLocate } from "./elements.ts";
 import { appOf, frameOf } from "./frames.ts";
 import { layoutOf } from "./layout.ts";
-import * as native from "./native/content.ts";
 import type { NativeWindow } from "./native/widgets.ts";
-import { navigate, stepInHistory } from "./navigation.ts";
-import { closeWindow, openWindow } from "./open_window.ts";
 import { modalOf, outlineOf } from "./outline.ts";
 import { boundsOf, catchUp, isHitAt } from "./places.ts";
-import { isInView, scrollBy, scrollIntoView } from "./scrolling.ts";
-import { diagnose, notify } from "./services.ts";
 import type { Session } from "./session.ts";
 import { detailsOf } from "./tabs.ts";
 import { nodeText, windowText, windowWords } from "./text.ts";
 import { setText } from "./typing.ts";
 import { point, pressKeys, takesEvents } from "./window_events.ts";
 import { Display } from "./x11/display.ts";
-import { screenshot } from "./x11/screenshot.ts";
 import { endPretence } from "./x11/synthetic.ts";
 import { xidOf } from "./x11/window_manager.ts";
 import { areaOf } from "./x11/windows.ts";
@@ -44,6 +36,15 @@ export function openLinuxContent(context: DriverContext): Promise<Driver<Content
   });
 }
 
+// A command starts cold, so what `discover`, `click` and `type` in a page do not need is loaded when it is asked for.
+const nativeCode = () => import("./native/content.ts");
+const windowCode = () => import("./open_window.ts");
+const scrollingCode = () => import("./scrolling.ts");
+const navigationCode = () => import("./navigation.ts");
+const serviceCode = () => import("./services.ts");
+
+type Native = Awaited<ReturnType<typeof nativeCode>>;
+
 const nothing = (): Promise<undefined> => Promise.resolve(undefined);
 
 function contentOn(session: Session): Content {
@@ -57,51 +58,59 @@ function contentOn(session: Session): Content {
 
   async function either<T>(
     window: Window,
-    inApp: (app: NativeWindow) => Promise<T>,
+    inApp: (native: Native, app: NativeWindow) => Promise<T>,
     inBrowser: () => Promise<T>,
   ): Promise<T> {
     const app = await nativeOf(window);
-    return await (app ? inApp(app) : inBrowser());
+    return await (app ? inApp(await nativeCode(), app) : inBrowser());
   }
 
   return {
     details: (windows) => Promise.all(windows.map((window) => detailsOf(session, window))),
-    openWindow: (options) => openWindow(session, options),
+    openWindow: async (options) => (await windowCode()).openWindow(session, options),
     browser: (window) => browserWindow(session, window),
 
     elements: (window, query) =>
-      either(window, (app) => native.listElements(app, query), () => listElements(session, window, query)),
-    keys: (window) => either(window, native.keysOf, () => keysOf(session, window)),
-    outline: (window) => either(window, ({ frame }) => native.outlineOf(frame), () => outlineOf(session, window)),
+      either(window, (native, app) => native.listElements(app, query), () => listElements(session, window, query)),
+    keys: (window) => either(window, (native, app) => native.keysOf(app), () => keysOf(session, window)),
+    outline: (window) =>
+      either(window, (native, { frame }) => native.outlineOf(frame), () => outlineOf(session, window)),
     modal: (window) => either(window, nothing, () => modalOf(session, window)),
     staleness: (window) => stalenessOf(session, window),
     catchUp: (window) => catchUp(session, window),
     focused: (window) => either(window, nothing, () => focusedElement(session, window)),
-    async inspect(target): Promise<Element | undefined> {
-      const app = await nativeOf(target.window);
-      return (await (app ? native.locate(app, target.locator) : locate(session, target)))?.element;
-    },
-    menu: (window, menu) => either(window, (app) => native.listMenu(app, menu), () => Promise.resolve([])),
-    cells: (window, range, table) => either(window, (app) => native.listCells(app, range, table), nothing),
+    inspect: async (target) =>
+      (await either<{ element: Element } | undefined>(
+        target.window,
+        (native, app) => native.locate(app, target.locator),
+        () => locate(session, target),
+      ))?.element,
+    menu: (window, menu) => either(window, (native, app) => native.listMenu(app, menu), () => Promise.resolve([])),
+    cells: (window, range, table) => either(window, (native, app) => native.listCells(app, range, table), nothing),
     bounds: (target) =>
-      either(target.window, (app) => native.boundsOf(app, target.locator), () => boundsOf(session, target)),
+      either(target.window, (native, app) => native.boundsOf(app, target.locator), () => boundsOf(session, target)),
     isInView: (target) =>
-      either(target.window, (app) => native.isInView(app, target.locator), () => isInView(session, target)),
+      either(
+        target.window,
+        (native, app) => native.isInView(app, target.locator),
+        async () => (await scrollingCode()).isInView(session, target),
+      ),
     isHitAt: (target, point) => either(target.window, nothing, () => isHitAt(session, target, point)),
     area: async (window) => ({ ...await areaOf(display, xidOf(window)), scale: 1 }),
     takesEvents: (window) => takesEvents(session, window),
     text: (window, locator) =>
       either(
         window,
-        (app) => native.textOf(app, locator),
+        (native, app) => native.textOf(app, locator),
         async () =>
           locator
             ? nodeText((await mustLocate(session, { window, locator })).node)
             : windowText(await layoutOf(session, window)),
       ),
-    words: (window) => either(window, native.textOf, async () => windowWords(await layoutOf(session, window))),
-    screenshot: (window) => screenshot(display, xidOf(window)),
-    dump: async (window) => dumpTree(await frameOf(session, window)),
+    words: (window) =>
+      either(window, (native, app) => native.textOf(app), async () => windowWords(await layoutOf(session, window))),
+    screenshot: async (window) => (await import("./x11/screenshot.ts")).screenshot(display, xidOf(window)),
+    dump: async (window) => (await import("./dump.ts")).dumpTree(await frameOf(session, window)),
     async changes(window, onChange): Promise<Disposable> {
       const app = await appOf(session, window);
       if (!app) throw notAccessible(window);
@@ -111,41 +120,41 @@ function contentOn(session: Session): Content {
     async send(window, action): Promise<Sent> {
       // A window that cannot be read can still be closed.
       const app = action.do === "close" || action.do === "leave" ? undefined : await nativeOf(window);
-      return app && await native.send(app, action) || await send(session, window, action);
+      return app && await (await nativeCode()).send(app, action) || await send(session, window, action);
     },
-    notify: (text) => notify(env, text),
-    diagnose: () => diagnose(session),
+    notify: async (text) => (await serviceCode()).notify(env, text),
+    diagnose: async () => (await serviceCode()).diagnose(session),
   };
 }
 
-function send(session: Session, window: Window, action: Action): Promise<Sent> {
+async function send(session: Session, window: Window, action: Action): Promise<Sent> {
   switch (action.do) {
     case "press":
       return press(session, { window, ...action });
     case "enter":
-      return Promise.reject(needsForeground("only real input does that here"));
+      throw needsForeground("only real input does that here");
     case "type":
       return setText(session, { window, ...action }, action.text, action.append);
     case "select":
       return select(session, { window, ...action }, action.option);
     case "scroll":
-      return scrollIntoView(session, { window, ...action });
+      return (await scrollingCode()).scrollIntoView(session, { window, ...action });
     case "page":
-      return scrollBy(session, window, action.direction, action.locator);
+      return (await scrollingCode()).scrollBy(session, window, action.direction, action.locator);
     case "point":
       return point(session, window, action.gesture, action.at);
     case "keys":
       return pressKeys(session, window, action);
     case "drop":
-      return dropOn(session, { window, ...action }, action.data);
+      return (await import("./dropping.ts")).dropOn(session, { window, ...action }, action.data);
     case "leave":
       return endPretence(session.display, window).then(() => ({}));
     case "navigate":
-      return navigate(session, window, action.url);
+      return (await navigationCode()).navigate(session, window, action.url);
     case "history":
-      return stepInHistory(session, window, action.step);
+      return (await navigationCode()).stepInHistory(session, window, action.step);
     case "close":
-      return closeWindow(session, window);
+      return (await windowCode()).closeWindow(session, window);
   }
 }
 
