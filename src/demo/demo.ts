@@ -1,20 +1,16 @@
-import { awaitFirstPage } from "../automation/opening.ts";
-import { screenOf } from "../automation/windows.ts";
-import { toTheEnd } from "../base/operation.ts";
-import type { Window } from "../desktop/screen.ts";
-import { environmentInside } from "../sandbox/sandbox.ts";
+import { ownCommand } from "../base/program.ts";
 import type { AskingContext } from "../setup/permissions.ts";
-import { openDesk } from "../turns/desk.ts";
 import { fillForms, type FormResult } from "./form_scene.ts";
 import { type InterruptionResult, interruptQueue } from "./interruption_scene.ts";
 import { askFromCron, collide, type KeyboardResult, takeTurns } from "./keyboard_scenes.ts";
-import { servePages } from "./pages.ts";
-import { type Person, personInEditor } from "./person.ts";
-import { AGENTS, PERSON, type Stage } from "./stage.ts";
+import { withStage } from "./set_stage.ts";
+import { PERSON, type Stage } from "./stage.ts";
 import { type DemoOptions, ownDesktop, privateDesktop } from "./venue.ts";
-import { demoWindows } from "./windows.ts";
 
-export interface Scenes {
+/** hotdesk can tell the person's keys from a tool's only between calls, so a turn or two may begin before it does. */
+const MAX_TURNS_WHILE_TYPING = 2;
+
+interface Scenes {
   without: KeyboardResult;
   with: KeyboardResult;
   /** What the cron job was told. */
@@ -28,43 +24,10 @@ export interface DemoResult extends Scenes {
   problems: string[];
 }
 
-export async function runDemo(asking: AskingContext, options: DemoOptions): Promise<DemoResult> {
-  const { say, editor } = options;
-  await using venue = await (Deno.build.os === "linux" ? privateDesktop : ownDesktop)(asking, options);
-  const home = venue.env.HOTDESK_HOME;
-  // The demo's own keystrokes look like the person's, and the usual wait for quiet would only slow it down.
-  Deno.writeTextFileSync(`${home}/config.json`, JSON.stringify({ humanQuiet: "600ms" }));
-  const { HOTDESK_OWNER: _, ...env } = environmentInside(venue, Deno.env.toObject());
-  using desk = await openDesk(new Map(Object.entries(env)));
-  const context = { ...asking, desk };
-  // Clearing up needs the screen after Ctrl-C too.
-  const screen = await screenOf(toTheEnd(context));
-  await using pages = servePages();
-  await using opener = await demoWindows(context, screen);
-
-  async function openPage(who: string): Promise<Window> {
-    const window = await opener.open({ url: pages.url(who) });
-    // The state folder is the demo's own, and the demo itself shows whether the person loses the focus.
-    await (await desk.content(context)).trials?.record(window, { focus: true });
-    await awaitFirstPage(context, window, pages.url(who));
-    return window;
-  }
-
-  const windows = new Map<string, Window>();
-  for (const agent of AGENTS) windows.set(agent, await openPage(agent));
-  await using inEditor = editor
-    ? await personInEditor(context, { screen, windows: opener, editor, folder: venue.folder })
-    : undefined;
-  const person: Person = inEditor ?? {
-    window: await openPage(PERSON),
-    keysFor: (sentence) => sentence,
-    received: () => Promise.resolve(pages.received(PERSON)),
-  };
-  windows.set(PERSON, person.window);
-
-  const { signal } = context;
-  const scenes = await play({ screen, input: await screen.input(), pages, person, windows, env, signal, say });
-  say("");
+export async function runDemo(context: AskingContext, options: DemoOptions): Promise<DemoResult> {
+  await using venue = await (Deno.build.os === "linux" ? privateDesktop : ownDesktop)(context, options);
+  const scenes = await withStage(context, { ...options, venue, program: ownCommand() }, play);
+  options.say("");
   return { ...scenes, problems: problemsIn(scenes) };
 }
 
@@ -93,7 +56,8 @@ export function problemsIn(
     correct < forms && `only ${correct} of ${forms} forms were right`,
     !person.intact && "the person's window did not get what the person typed",
     person.focusLosses > 0 && "the person's window lost the focus",
-    interruption.turnsMeanwhile > 2 && `${interruption.turnsMeanwhile} turns began while the person typed`,
+    interruption.turnsMeanwhile > MAX_TURNS_WHILE_TYPING &&
+    `${interruption.turnsMeanwhile} turns began while the person typed`,
     !interruption.intact && "the person's window did not come back while they typed",
   ].filter((problem) => problem !== false);
 }

@@ -2,8 +2,9 @@ import { HotdeskError } from "../base/errors.ts";
 import { allEnded, delay, poll } from "../base/waiting.ts";
 import { AGENTS, hotdesk, pressKey, type Stage, timeline } from "./stage.ts";
 
-const NAMES = ["Zoë Ångström", "Иван Петров", "山田 太郎"];
-const SENTENCE = "the person keeps typing ";
+/** In three alphabets, since a background `type` does not depend on the keyboard's layout. */
+const CITIES = ["São Paulo", "Αθήνα", "Київ"];
+const SENTENCE = "three agents work while i keep typing ";
 const KEY_INTERVAL_MS = 100;
 const ARRIVAL_TIMEOUT_MS = 10_000;
 
@@ -24,9 +25,10 @@ export async function fillForms(stage: Stage): Promise<FormResult> {
   let typed = "";
 
   async function personTypes(): Promise<void> {
-    while (working) {
+    // Once the agents are done, the person finishes the sentence.
+    while (working || typed.length % keys.length > 0) {
       const key = keys[typed.length % keys.length];
-      await pressKey(stage, key === " " ? "Space" : key);
+      await pressKey(stage, key);
       typed += key;
       await delay(KEY_INTERVAL_MS, signal);
     }
@@ -42,8 +44,8 @@ export async function fillForms(stage: Stage): Promise<FormResult> {
     note(agent, `hotdesk discover --window ${id}`);
     const { elements } = await run<{ elements: { ref: number; name: string }[] }>("discover", "--window", id);
     const refOf = (name: string): string => `${elements.find((element) => element.name === name)?.ref}`;
-    note(agent, `hotdesk type ${refOf("Name")} "${NAMES[i]}"`);
-    await run("type", refOf("Name"), NAMES[i]);
+    note(agent, `hotdesk type ${refOf("City")} "${CITIES[i]}"`);
+    await run("type", refOf("City"), CITIES[i]);
     note(agent, `hotdesk click ${refOf("Send")}`);
     await run("click", refOf("Send"));
   }
@@ -54,7 +56,7 @@ export async function fillForms(stage: Stage): Promise<FormResult> {
     await personGot() === typed && AGENTS.every((agent) => pages.received(agent).submitted);
   await poll(allArrived, { timeoutMs: ARRIVAL_TIMEOUT_MS, op: { signal } });
 
-  const correct = AGENTS.filter((agent, i) => pages.received(agent).submitted === NAMES[i]).length;
+  const correct = AGENTS.filter((agent, i) => pages.received(agent).submitted === CITIES[i]).length;
   const focusLosses = (await stage.person.received()).focusLosses - before.focusLosses;
   const got = await personGot();
   const person = { typed: typed.length, received: got.length, intact: got === typed, focusLosses };

@@ -14,7 +14,7 @@ export interface InterruptionResult {
   received: string;
   /** Whether it got every key from the first that reached it. */
   intact: boolean;
-  /** The turns that began while the person typed, and those that were taken in all. */
+  /** How many turns began while the person typed. */
   turnsMeanwhile: number;
   turns: number;
 }
@@ -43,17 +43,18 @@ export async function interruptQueue(stage: Stage): Promise<InterruptionResult> 
   let turnsMeanwhile = 0;
   async function personTypes(): Promise<void> {
     await secondTurn.promise;
-    note(PERSON, " starts to type");
+    note(PERSON, "starts to type");
     const turnsBefore = turns;
     for (const key of keys) {
-      await pressKey(stage, key === " " ? "Space" : key);
+      await pressKey(stage, key);
       turnsMeanwhile = turns - turnsBefore;
       await delay(KEY_INTERVAL_MS, signal);
     }
-    note(PERSON, " stops");
+    note(PERSON, "stops");
   }
 
-  await allEnded([personTypes(), allEnded(AGENTS.map(work)).then(() => {}).finally(secondTurn.resolve)]);
+  // If the agents fail before a second turn, the person must not wait for it for ever.
+  await allEnded<unknown>([personTypes(), allEnded(AGENTS.map(work)).finally(secondTurn.resolve)]);
   const personGot = async (): Promise<string> => (await person.received()).keys.slice(before);
   const isIntact = (): Promise<boolean> => personGot().then((got) => got !== "" && keys.endsWith(got));
   const intact = !!await poll(isIntact, { ...ARRIVAL, op: stage });

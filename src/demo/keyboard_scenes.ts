@@ -4,9 +4,10 @@ import { AGENTS, hook, PERSON, pressKey, type Stage, timeline, whoIsInFront } fr
 
 const KEYS_EACH = 20;
 const KEY_INTERVAL_MS = 25;
-const ARRIVAL_INTERVAL_MS = 120;
-/** An agent whose window is raised and at once covered again does not notice, and types anyway. */
-const GLANCE_MS = 300;
+/** Between one agent's start and the next one's. */
+const STAGGER_MS = 120;
+/** Another agent may cover a window before it has the focus. Its own agent waits this long, and then types anyway. */
+const RAISE_TIMEOUT_MS = 300;
 const HOOK_DENIED = 2;
 
 export interface KeyboardResult {
@@ -24,7 +25,7 @@ export async function collide(stage: Stage): Promise<KeyboardResult> {
   const letterOf = (agent: string): string => agent.at(-1)!;
   await inQuickSuccession(stage, async (agent) => {
     note(agent, `raises its window and types "${letterOf(agent)}" ${KEYS_EACH} times`);
-    await Promise.race([stage.screen.activate(stage.windows.get(agent)!), delay(GLANCE_MS)]);
+    await Promise.race([stage.screen.activate(stage.windows.get(agent)!), delay(RAISE_TIMEOUT_MS)]);
     await typeLetters(stage, letterOf(agent));
   });
   return tally(stage, letterOf, 2000);
@@ -59,7 +60,7 @@ export async function askFromCron(stage: Stage): Promise<string | undefined> {
 }
 
 function inQuickSuccession({ signal }: Stage, act: (agent: string) => Promise<void>): Promise<unknown> {
-  return allEnded(AGENTS.map((agent, i) => delay(i * ARRIVAL_INTERVAL_MS, signal).then(() => act(agent))));
+  return allEnded(AGENTS.map((agent, i) => delay(i * STAGGER_MS, signal).then(() => act(agent))));
 }
 
 async function typeLetters(stage: Stage, letter: string): Promise<void> {

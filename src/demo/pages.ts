@@ -2,7 +2,7 @@
 export interface Received {
   keys: string;
   focusLosses: number;
-  /** The name that its form was sent with. */
+  /** The city that its form was sent with. */
   submitted?: string;
 }
 
@@ -11,26 +11,44 @@ export interface Pages extends AsyncDisposable {
   received(who: string): Received;
 }
 
-/** Each report is the whole account so far, and is numbered, since requests can overtake each other. */
+/** It posts all that it has received after each change. The posts are numbered, since one can overtake another. */
 const PAGE = `<!doctype html>
 <meta charset="utf-8">
-<style>body { font: 20px sans-serif; margin: 2em } input, textarea, button { font: inherit }</style>
+<style>
+  body { font: 20px sans-serif; margin: 0; color: #1f2937 }
+  h1 { font-size: 24px; margin: 0; padding: 14px 20px; color: white; background: #475569 }
+  p, form { margin: 16px 20px }
+  input, textarea, button { font: inherit; padding: 6px 10px }
+  textarea { width: 100%; box-sizing: border-box; resize: none; font-size: 26px }
+  textarea:placeholder-shown:not(:focus) { border-color: transparent }
+  output { display: block; min-height: 1.2em; margin-top: 12px; font-weight: bold; color: #15803d }
+  .person h1 { background: #1d4ed8 }
+  .person form, body:not(.person) #tally { display: none }
+</style>
 <h1></h1>
-<p><textarea aria-label="Keys" rows="4" cols="50" autofocus></textarea>
-<form><label>Name <input name="who" autocomplete="off"></label> <button>Send</button></form>
+<form>
+  <label>City <input name="city" size="10" autocomplete="off"></label> <button>Send</button>
+  <output name="answer"></output>
+</form>
+<p><textarea aria-label="Keys" rows="3" placeholder="" spellcheck="false" autofocus></textarea>
+<p><output id="tally"></output>
 <script>
-  document.title = document.querySelector("h1").textContent = "hotdesk demo: " + location.pathname.slice(1);
+  const who = document.body.className = location.pathname.slice(1);
+  document.title = "hotdesk demo: " + who;
+  document.querySelector("h1").textContent = who === "person" ? "The person's window" : who + "'s window";
   const account = { number: 0, keys: "", focusLosses: 0 };
   function report(change) {
     Object.assign(account, change).number++;
+    tally.value = "Got " + account.keys.length + " keys, and lost the focus " + account.focusLosses + " times";
     fetch(location.pathname, { method: "POST", body: JSON.stringify(account) });
   }
   onkeydown = ({ key }) => void (key.length === 1 && report({ keys: account.keys + key }));
   onblur = () => report({ focusLosses: account.focusLosses + 1 });
   onsubmit = (event) => {
     event.preventDefault();
-    report({ submitted: event.target.who.value });
-    event.target.append(" Thanks");
+    const { city, answer } = event.target;
+    report({ submitted: city.value });
+    answer.value = "✓ Sent " + city.value;
   };
 </script>`;
 

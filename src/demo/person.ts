@@ -11,11 +11,11 @@ import type { DemoWindows } from "./windows.ts";
 
 const LOADING = { timeoutMs: 20_000, intervalMs: 100 };
 const SAVING = { timeoutMs: 5000, intervalMs: 50 };
-const FIGURES = "31415926535897932384626433832795028841971693993751";
+const DIGITS = "31415926535897932384626433832795028841971693993751";
 
 export interface Person {
   window: Window;
-  /** What the person types in place of the sentence. It is as long. */
+  /** The keys that the person presses for a sentence: the sentence itself, or as many digits. */
   keysFor(sentence: string): string;
   received(): Promise<Received>;
 }
@@ -43,8 +43,8 @@ export async function personInEditor(
 
   return {
     window,
-    // TextEdit corrects, capitalises and completes words as they are typed, and leaves figures alone.
-    keysFor: (sentence) => FIGURES.slice(0, sentence.length),
+    // TextEdit corrects, capitalises and completes words as they are typed, and leaves digits alone.
+    keysFor: (sentence) => DIGITS.slice(0, sentence.length),
     received: async () => ({ keys: await text(), focusLosses: await focus.losses() }),
     async [Symbol.asyncDispose](): Promise<void> {
       await focus[Symbol.asyncDispose]();
@@ -53,7 +53,7 @@ export async function personInEditor(
   };
 }
 
-/** The window's whole text would have its title and its status bar too. */
+/** Only this field is read, since the whole window's text includes its title and status bar. */
 async function textArea(op: DeskContext, content: Content, window: Window): Promise<Locator> {
   const found = await poll(async () => {
     const { elements } = await content.elements(window, { limit: 1, matches: ({ role }) => role === "textbox" });
@@ -71,7 +71,7 @@ async function countFocusLosses(
   let hasFocus = sameWindow(await screen.front(), window);
   let losses = 0;
   let counting = Promise.resolve();
-  // A change is taken as soon as it is announced, since a later look would find the focus already back.
+  // Each change is counted as it is announced. Polling could miss a loss, since hotdesk gives the focus back at once.
   const count = (): Promise<void> =>
     counting = counting.then(async () => {
       for (const change of await (await changes).take()) {

@@ -1,5 +1,4 @@
 import { HotdeskError } from "../base/errors.ts";
-import { ownCommand } from "../base/program.ts";
 import type { Input } from "../desktop/input.ts";
 import type { Screen, Window } from "../desktop/screen.ts";
 import type { Pages } from "./pages.ts";
@@ -16,6 +15,8 @@ export interface Stage {
   person: Person;
   /** The person's window and each agent's. */
   windows: Map<string, Window>;
+  /** The command line that starts hotdesk. */
+  program: string[];
   /** The whole environment of the hotdesk processes that the demo starts. */
   env: Record<string, string>;
   signal: AbortSignal;
@@ -35,10 +36,10 @@ export async function pressKey(stage: Stage, key: string): Promise<void> {
   if (front && ![...stage.windows.values()].some(({ id }) => id === front.id)) {
     throw new HotdeskError("interrupted", "another window came to the front, so the demo stopped typing");
   }
-  if (front) await stage.input.pressKeys({ key, modifiers: [] });
+  if (front) await stage.input.pressKeys({ key: key === " " ? "Space" : key, modifiers: [] });
 }
 
-export interface RunOptions {
+interface RunOptions {
   stdin?: string;
   env?: Record<string, string>;
 }
@@ -49,7 +50,7 @@ export async function hotdesk(
   words: string[],
   { stdin = "", env }: RunOptions = {},
 ): Promise<{ code: number; stdout: string; stderr: string }> {
-  const [program, ...args] = [...ownCommand(), ...words];
+  const [program, ...args] = [...stage.program, ...words];
   const pipes = { stdin: stdin ? "piped" : "null", stdout: "piped", stderr: "piped" } as const;
   const options = { args, clearEnv: true, env: { ...stage.env, ...env }, signal: stage.signal, ...pipes };
   const child = new Deno.Command(program, options).spawn();
@@ -71,8 +72,9 @@ export function hook(
   return hotdesk(stage, ["hook"], { stdin: JSON.stringify(payload), env: { CLAUDE_PID: `${Deno.pid}`, ...env } });
 }
 
-/** Prints lines with the time since it was made. */
+/** Returns a function that prints who does what, with the seconds since the scene began. */
 export function timeline({ say }: Stage): (who: string, what: string) => void {
   const start = performance.now();
-  return (who, what) => say(`  ${((performance.now() - start) / 1000).toFixed(2).padStart(5)}s  ${who}  ${what}`);
+  return (who, what) =>
+    say(`  ${((performance.now() - start) / 1000).toFixed(2).padStart(5)}s  ${who.padEnd(AGENTS[0].length)}  ${what}`);
 }

@@ -32,7 +32,8 @@ export async function demoWindows(context: DeskContext, screen: Screen): Promise
       for (const window of opened) await content.send(window, { do: "close" }).catch(dropped(context, "closing"));
       const isOurs = (one: Window): boolean => opened.some((window) => sameWindow(window, one));
       await poll(async () => !(await screen.windows()).some(isOurs), CLOSING);
-      // A Mac's app outlives its windows. One that has any other stays, since that may hold the person's work.
+      // On a Mac an app keeps running with no windows, so end each one that the demo started. Spare one that has
+      // another window by now, since that may hold the person's work.
       const left = (await screen.windows()).filter((one) => !isOurs(one));
       const started = opened.filter(({ pid }) =>
         !earlierPids.includes(pid) && !left.some((one) => one.pid === pid && !one.parent && !one.isAccessory)
