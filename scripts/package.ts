@@ -24,7 +24,7 @@ await runScript(() =>
         `${completionScript(shell, await loadCatalog())}\n`,
       );
     }
-    await runTool("cp", ["-R", "LICENSE", "docs", "hooks", folder]);
+    await runTool("cp", ["-R", "LICENSE", "README.md", "docs", "hooks", folder]);
 
     // COPYFILE_DISABLE keeps a Mac's tar from adding a ._ file beside each one.
     await runTool("tar", ["-czf", `${DIST}/${name}.tar.gz`, "-C", scratch, name], { env: { COPYFILE_DISABLE: "1" } });

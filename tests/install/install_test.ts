@@ -127,12 +127,13 @@ Deno.test(
       assert.equal(await succeed(builder, [...bundled, "run", "--resource", "r", "--", "echo", "in"]), "in\n");
     });
 
-    await t.step("the tarball holds the executable, hooks, completions and licences", async () => {
+    await t.step("the tarball holds the executable, hooks, completions, manual and licences", async () => {
       await succeed(builder, [Deno.execPath(), "task", "package", ...offline], { cwd: clone, env: { GZIP: "-1" } });
       await succeed(builder, ["tar", "-xzf", `${clone}/dist/${name}.tar.gz`]);
-      const top = ["LICENSE", "LICENSE-libraries", "completions", "docs", "hooks", "hotdesk"];
+      const top = ["LICENSE", "LICENSE-libraries", "README.md", "completions", "docs", "hooks", "hotdesk"];
       assert.deepEqual(listFolder(unpacked).sort(), top);
       assert.deepEqual(listFolder(`${unpacked}/completions`).sort(), ["_hotdesk", "hotdesk.bash", "hotdesk.fish"]);
+      assert.ok(listFolder(`${unpacked}/docs`).includes("demo.png"));
       assert.deepEqual(listFolder(`${unpacked}/hooks`).sort(), listFolder(`${clone}/hooks`).sort());
       assert.match(Deno.readTextFileSync(`${unpacked}/LICENSE-libraries`), /^== zod ==\n\nMIT License/m);
     });
