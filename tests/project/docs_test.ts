@@ -11,6 +11,9 @@ import { filesIn, read } from "./files.ts";
 
 const PAGES = ["README.md", ...filesIn("docs").filter((path) => path.endsWith(".md"))];
 
+/** A relative link or an image, as its file and its anchor. */
+const LINK = /(?:\]\(|src=")(?!\w+:)([^)"#\s]*)(?:#([^)\s]*))?[)"]/g;
+
 const prose = (page) => read(page).replace(/^ *```[^]*?^ *```/gm, "");
 
 /** The anchors that GitHub gives a page's headings. */
@@ -58,12 +61,17 @@ Deno.test("every command's example is a valid use of that command", async (t) =>
 
 Deno.test("every relative link leads to a file, and to a heading in it", () => {
   const broken = PAGES.flatMap((page) =>
-    Array.from(prose(page).matchAll(/\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)/g)).filter(([, file, anchor]) => {
+    Array.from(prose(page).matchAll(LINK)).filter(([, file, anchor]) => {
       const target = file ? posix.join(posix.dirname(page), file) : page;
       return !ifExists(() => Deno.statSync(`${ROOT}/${target}`)) || (anchor && !anchorsOf(target).includes(anchor));
     }).map(([link]) => `${page}: ${link}`)
   );
   assert.deepEqual(broken, []);
+});
+
+Deno.test("the README links to every page of the manual", () => {
+  const linked = Array.from(prose("README.md").matchAll(LINK), ([, file]) => file);
+  assert.deepEqual(PAGES.filter((page) => !linked.includes(page)), ["README.md"]);
 });
 
 for (const page of PAGES.filter((page) => ifExists(() => examplesOf(page).length))) {
