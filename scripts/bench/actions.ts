@@ -18,7 +18,7 @@ const FORM = `<title>Sign up</title><h1>Sign up</h1>
 
 const WORDS = "the quick brown fox jumps over a lazy dog ";
 /** It differs in each round, so that the last round's text cannot pass for it. */
-const prose = (length: number, round: number): string => `${round} ${WORDS.repeat(30)}`.slice(0, length - 1) + ".";
+const prose = (length: number, round: number): string => `${10 + round} ${WORDS.repeat(30)}`.slice(0, length - 1) + ".";
 
 type Way = "command" | "mcp" | "peer";
 
@@ -48,16 +48,21 @@ export async function* actions(rig: Rig): AsyncGenerator<Line> {
   const refOf = (name: string): number => elements.find((one: { name: string }) => one.name === name).ref;
   const inPage = async (expression: string): Promise<unknown> => JSON.parse(await peer.run("eval", expression));
 
-  const typing = (length: number, field: string, command: number, mcp: number): Step => ({
-    what: `\`type\`, ${length.toLocaleString("en")} characters`,
+  const typing = (
+    what: string,
+    field: string,
+    text: (round: number) => string,
+    command: number,
+    mcp: number,
+  ): Step => ({
+    what: `\`type\`, ${what}`,
     targets: { command, mcp },
     ways: (round) => ({
-      command: () => hotdesk("type", String(refOf(field)), prose(length, round)),
-      mcp: () => server.call("type", { ref: refOf(field), text: prose(length, round) }),
-      peer: () => peer.run("fill", `#${field.toLowerCase()}`, prose(length, round)),
+      command: () => hotdesk("type", String(refOf(field)), text(round)),
+      mcp: () => server.call("type", { ref: refOf(field), text: text(round) }),
+      peer: () => peer.run("fill", `#${field.toLowerCase()}`, text(round)),
     }),
-    isDone: async (_, round) =>
-      await inPage(`document.getElementById("${field.toLowerCase()}").value`) === prose(length, round),
+    isDone: async (_, round) => await inPage(`document.getElementById("${field.toLowerCase()}").value`) === text(round),
   });
   const steps: Step[] = [
     {
@@ -80,8 +85,9 @@ export async function* actions(rig: Rig): AsyncGenerator<Line> {
       }),
       isDone: async (_, round) => await inPage("said.textContent") === (round % 2 === 0 ? "Saved" : "Undone"),
     },
-    typing(12, "Name", 7, 3),
-    typing(1000, "Notes", 15, 10),
+    typing("12 characters", "Name", (round) => `${100 + round}@mail.org`, 7, 3),
+    typing("12 characters in three words", "Name", (round) => prose(12, round), 7, 3),
+    typing("1,000 characters", "Notes", (round) => prose(1000, round), 15, 10),
   ];
 
   for (const { what, targets, ways, isDone } of steps) {

@@ -1,6 +1,6 @@
 // Getting a click, a hover or the wheel to an element: by its own action, by events for its window, or by the real pointer.
 import { HotdeskError, needsForeground } from "../base/errors.ts";
-import { poll } from "../base/waiting.ts";
+import { delay, poll } from "../base/waiting.ts";
 import type { Role, Sent } from "../desktop/content.ts";
 import { centreOf, contains, type Direction, type Gesture, type Point } from "../desktop/input.ts";
 import type { Means } from "./action_loop.ts";
@@ -20,28 +20,36 @@ const ONLY_POINTED_AT: Role[] = ["text", "clickable"];
 /** A double click opens them, which a native app may offer as an action. */
 const ROWS: Role[] = ["option", "cell"];
 const SCROLL_MS = 2000;
+/** Anything that is moving has moved within three frames. */
+const RESTING_MS = 50;
 /** How long something that is fading away may go on covering an element. */
 const UNCOVERING = { timeoutMs: 600, intervalMs: 40 };
 const REAL_NOTCHES = { step: 2, toTheEnd: 300 };
 
 /** Brings it into view, and returns its place once any smooth scrolling has stopped. */
-export async function placeOf(means: Means, aim: Aim): Promise<Point> {
+export async function placeOf(means: Means, aim: Aim, meanwhile?: Meanwhile): Promise<Point> {
   if (!isElement(aim)) return aim;
   const { content, context } = means;
   const { lagMs = SCROLL_MS } = await content.send(aim.window, { do: "scroll", locator: aim.locator });
   await poll(() => content.isInView(aim), { timeoutMs: lagMs, op: context });
-  return await restingPlace(means, aim);
+  return await restingPlace(means, aim, meanwhile);
 }
 
-export async function restingPlace({ content, context, window }: Means, aim: Aim): Promise<Point> {
+/** Something to do with a place while it is seen whether the element stays there. */
+type Meanwhile = (place: Point) => Promise<unknown>;
+
+export async function restingPlace(
+  { content, context, window }: Means,
+  aim: Aim,
+  meanwhile?: Meanwhile,
+): Promise<Point> {
   if (!isElement(aim)) return aim;
-  let last: Point | undefined;
   const centre = await poll(async () => {
+    const before = centreOf(await content.bounds(aim));
+    await Promise.all([delay(RESTING_MS, context.signal), meanwhile?.(before)]);
     const bounds = await content.bounds(aim);
-    const [previous, now] = [last, centreOf(bounds)];
-    last = now;
-    return bounds.width > 0 && bounds.height > 0 && previous && isNear(previous, now) && now;
-  }, { timeoutMs: SCROLL_MS, intervalMs: 60, op: context });
+    return bounds.width > 0 && bounds.height > 0 && isNear(before, centreOf(bounds)) && centreOf(bounds);
+  }, { timeoutMs: SCROLL_MS, op: context });
   // A menu's items may hang out of their window.
   if (centre && (aim.element.role === "menuitem" || contains(await content.area(window), centre))) return centre;
   const why = centre ? "is outside its window" : "has no steady place on the screen to point at";
@@ -52,8 +60,9 @@ export async function restingPlace({ content, context, window }: Means, aim: Aim
 export async function reach(means: Means, aim: Aim): Promise<Point | undefined> {
   if (!isElement(aim)) return aim;
   return await poll(async () => {
-    const place = await placeOf(means, aim);
-    return await means.content.isHitAt(aim, place) !== false && place;
+    let isHit: boolean | undefined;
+    const place = await placeOf(means, aim, async (place) => isHit = await means.content.isHitAt(aim, place));
+    return isHit !== false && place;
   }, { ...UNCOVERING, op: means.context });
 }
 

@@ -3,6 +3,7 @@ import { dropped, type Operation } from "../base/operation.ts";
 import { delay } from "../base/waiting.ts";
 import type { Changes, Window, WindowId } from "../desktop/screen.ts";
 import type { DeskContext } from "../turns/context.ts";
+import { closeMenu } from "../turns/stray_menus.ts";
 import { popUpsOf } from "./pop_ups.ts";
 import { screenOf } from "./windows.ts";
 
@@ -59,7 +60,7 @@ export class WindowWatch implements AsyncDisposable {
         this.hasShownMenu = true;
         // Rule 10. In the person's own app, it may be their menu, if they have clicked or used a shortcut.
         if (closesMenus && (!mayBePersons || (await screen.front())?.pid !== window.pid)) {
-          hasClosedMenu ||= !!await screen.dismissMenu?.(change.id);
+          hasClosedMenu ||= await closeMenu(screen, change.id, [window]);
         }
       }
       return hasClosedMenu;

@@ -70,13 +70,6 @@ export function lastUsedByAgents(world: World): Map<number, number> {
   return new Map([...usedAt].filter(([pid, at]) => at < Infinity && pid !== front?.window?.process.pid));
 }
 
-/** Rule 10: whether a menu of this app's is from a leased window, which is so when the focus is in another app. */
-export function isStrayMenu(world: World, pid: number): boolean {
-  const { state, front } = world.focus;
-  return state === "with_person" && front?.window?.pid !== pid &&
-    world.leases().some(({ turn }) => turn?.window?.process.pid === pid);
-}
-
 /** The app's topmost ordinary window that is no agent's. */
 export function personsWindowIn(world: World, pid: number, frontToBack: AppWindow[]): AppWindow | undefined {
   const agents = [

@@ -8,7 +8,7 @@ import { type Change, type Changes, type KeyHold, sameWindow, type Screen, type 
 import type { ProcessId } from "../host/host.ts";
 import { applyChange, beginRestore, observe, restoreDueAt, windowsToGuard } from "../rules/focus.ts";
 import { appointKeeper, beginWatching, dismissKeeper, type Duties, isKeeper, nextReviewAt } from "../rules/keeper.ts";
-import { endWithWindow, isStrayMenu, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
+import { endWithWindow, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
 import type { World } from "../rules/lock.ts";
 import { listResources, peekLock, peekWorld, sweepLocks, updateLock, updateWorld } from "../store/store.ts";
 import { onWake } from "../store/wake.ts";
@@ -16,6 +16,7 @@ import type { DeskContext } from "./context.ts";
 import { restore } from "./restore.ts";
 import { latestInputAt, readScreen } from "./snapshot.ts";
 import { dutiesOf } from "./start_keeper.ts";
+import { StrayMenus } from "./stray_menus.ts";
 
 const RETRY_MS = 250;
 
@@ -49,6 +50,7 @@ class Keeper {
   readonly #self: ProcessId;
   /** By pid, the agents' latest use of a browser after which the person's window was marked as used. */
   readonly #marked = new Map<number, number>();
+  readonly #menus = new StrayMenus();
   #leased: WindowKey[] = [];
 
   constructor(
@@ -84,7 +86,7 @@ class Keeper {
     const changes = await this.changes?.take() ?? [];
     if (!isKeeper(peekWorld(this.context.desk), this.#self)) return false;
     const isNews = await this.#apply(changes);
-    await this.#hideStrayMenus(changes);
+    if (this.screen) await this.#menus.handle(this.context, this.screen, changes);
     if (!isNews && !isHolding && this.context.desk.host.now() < this.reviewAt) return true;
 
     // The window may take the focus again at once, so the held keys wait for a round in which nothing was restored.
@@ -139,15 +141,6 @@ class Keeper {
     // A browser counts the window that had the focus as the one used last.
     this.#marked.clear();
     return !!plan;
-  }
-
-  /** Rule 10: a tooltip or a list of suggestions from a covered window would be drawn over the person's. */
-  async #hideStrayMenus(changes: Change[]): Promise<void> {
-    for (const change of changes) {
-      if (change.is === "menu" && isStrayMenu(peekWorld(this.context.desk), change.pid)) {
-        await this.screen?.lowerMenu?.(change.id);
-      }
-    }
   }
 
   /** A browser would not bring forward a window that it believes to be there, as for a link that the person opens. */

@@ -7,7 +7,7 @@ import { pickOption } from "../options.ts";
 import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { isDrawnByPage, isSelect } from "./controls.ts";
-import { isInDialog, mustLocate } from "./elements.ts";
+import { isInDialog, mustReach } from "./elements.ts";
 import { LAG_MS, type Session } from "./session.ts";
 import { opensList, takesEvents } from "./window_events.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
@@ -17,7 +17,7 @@ import { activeWindow, xidOf } from "./x11/window_manager.ts";
 const DIALOG_GUARD_MS = 600;
 
 export async function press(session: Session, target: Target): Promise<Sent> {
-  const { node, element: { role, chrome }, states } = await mustLocate(session, target);
+  const { node, element: { role, chrome }, states } = await mustReach(session, target);
   if (role === "combobox" && await isSelect(node)) throw opensList();
   // Rule 10.
   if (chrome && states.has("hasPopup")) throw needsForeground("an open menu would take the person's keyboard");
@@ -32,7 +32,7 @@ export async function press(session: Session, target: Target): Promise<Sent> {
 }
 
 export async function select(session: Session, target: Target, label: string): Promise<Sent> {
-  const { node, element } = await mustLocate(session, target);
+  const { node, element } = await mustReach(session, target);
   const isOwn = element.role === "listbox" || !await isDrawnByPage(node);
   const options = isOwn ? await node.find({ roles: [ROLE.menuItem, ROLE.listItem] }) : [];
   const labels = await Promise.all(options.map((option) => option.name()));

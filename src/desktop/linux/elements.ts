@@ -6,7 +6,16 @@ import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
 import { type Control, controlRoles, fieldTraits, readControl, statesOf } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import { dialogsIn, findAmong, focusedIn, type Layout, layoutOf, surroundings, visiblePage } from "./layout.ts";
+import {
+  dialogsIn,
+  findAmong,
+  focusedIn,
+  isPageBlocked,
+  type Layout,
+  layoutOf,
+  surroundings,
+  visiblePage,
+} from "./layout.ts";
 import { MAX_NODES, type Session } from "./session.ts";
 import { nodeText } from "./text.ts";
 
@@ -147,6 +156,19 @@ async function readAsText(node: Accessible, states: States): Promise<Control | u
 
 export async function mustLocate(session: Session, target: Target): Promise<Located> {
   return await locate(session, target) ?? Promise.reject(gone());
+}
+
+/** The same for an action. A page that a dialog has stopped would keep the action, and carry it out afterwards. */
+export async function mustReach(session: Session, target: Target): Promise<Located> {
+  const isOnPage = !isInDialog(target.locator) && target.locator.hint !== CHROME;
+  const [located, isBlocked] = await Promise.all([
+    mustLocate(session, target),
+    isOnPage && frameOf(session, target.window).then(isPageBlocked),
+  ]);
+  if (!isBlocked) return located;
+  throw new HotdeskError("element_covered", "the browser shows a dialog, which blocks the page", {
+    hint: "Answer it first: `hotdesk discover` lists its buttons first",
+  });
 }
 
 export function gone(): HotdeskError {

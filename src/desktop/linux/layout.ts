@@ -141,6 +141,11 @@ export async function classesOf(nodes: Accessible[]): Promise<string[]> {
   return attributes.map((found, at) => found.get(isFirefox(nodes[at]) ? "id" : "class") ?? "");
 }
 
+/** An `alert` stops its page. Chromium then shows nothing else in the frame, which tells it from a mere bubble. */
+export async function isPageBlocked(frame: Accessible): Promise<boolean> {
+  return await showsDialog(frame) && (isFirefox(frame) || (await frame.children()).length === 1);
+}
+
 export async function showsDialog(frame: Accessible): Promise<boolean> {
   const page = isFirefox(frame) ? await visiblePage(frame) : undefined;
   const [found] = await dialogsIn({ frame, page });

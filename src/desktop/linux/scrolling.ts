@@ -6,7 +6,7 @@ import type { Window } from "../screen.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ANY_ROLE } from "./atspi/vocabulary.ts";
 import { closePasswordOffer } from "./bubbles.ts";
-import { mustLocate } from "./elements.ts";
+import { mustLocate, mustReach } from "./elements.ts";
 import { layoutOf } from "./layout.ts";
 import { boundsOf } from "./places.ts";
 import { LAG_MS, type Session } from "./session.ts";
@@ -29,7 +29,7 @@ const BORDER = 3;
 const MOVING_MS = 300;
 
 export async function scrollIntoView(session: Session, target: Target): Promise<Sent> {
-  const { node, element } = await mustLocate(session, target);
+  const { node, element } = await mustReach(session, target);
   await session.op.fence();
   await scrollPage(session, node, xidOf(target.window));
   if (!element.chrome) {

@@ -6,7 +6,7 @@ import type { Accessible } from "./atspi/accessible.ts";
 import { DEADLINE_MS } from "./atspi/bus.ts";
 import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { mustLocate } from "./elements.ts";
+import { mustReach } from "./elements.ts";
 import { eraseAll, selectOrErase } from "./erasing.ts";
 import { focusedIn } from "./layout.ts";
 import { LAG_MS, type Session } from "./session.ts";
@@ -20,7 +20,7 @@ const FOCUS_ATTEMPTS = 5;
 const lagOf = (text: string): number => DEADLINE_MS + 2 * text.length;
 
 export async function setText(session: Session, target: Target, text: string, append?: boolean): Promise<Sent> {
-  const { node, element: { role, field }, states } = await mustLocate(session, target);
+  const { node, element: { role, field }, states } = await mustReach(session, target);
   const xid = xidOf(target.window);
   if (!states.has("editable")) {
     if (role !== "slider" && role !== "spinbutton") {

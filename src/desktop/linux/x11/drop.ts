@@ -8,8 +8,8 @@ import { CLIENT_MESSAGE, clientMessage } from "./window_manager.ts";
 
 const VERSION = 5;
 /** The browser answers for the page before it has heard from it, at first with a no. */
-const ACCEPTING = { timeoutMs: 3000, intervalMs: 15 };
-const ANSWERING = { timeoutMs: DEADLINE_MS, intervalMs: 2 };
+const ACCEPTING = { timeoutMs: 3000 };
+const ANSWERING = { timeoutMs: DEADLINE_MS };
 
 /** False when the window would not take it at that point of the screen. */
 export async function drop(session: XSession, xid: number, at: Point, type: string, content: string): Promise<boolean> {

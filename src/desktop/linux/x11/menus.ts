@@ -2,6 +2,7 @@ import { poll } from "../../../base/waiting.ts";
 import { type Display, OP, pair } from "./display.ts";
 import { Keymap } from "./keymap.ts";
 import { KEY_PRESS, KEY_RELEASE } from "./raw_input.ts";
+import { isViewable } from "./windows.ts";
 
 const ASYNC = 1;
 const ALREADY_GRABBED = 1;
@@ -11,11 +12,12 @@ const GRABBING = { timeoutMs: 50, intervalMs: 2 };
 
 /** An open menu grabs the keyboard, or in Chromium the pointer, though the focus stays where it was. Escape closes it. */
 export async function dismissMenu(display: Display, xid: number): Promise<boolean> {
-  const [[type], tooltip] = await Promise.all([
+  const [isShown, [type], tooltip] = await Promise.all([
+    isViewable(display, xid).catch(() => false),
     display.numbers(xid, "_NET_WM_WINDOW_TYPE"),
     display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP"),
   ]);
-  if (type === tooltip) return false;
+  if (!isShown || type === tooltip) return false;
   const [isGrabbed, keymap] = await Promise.all([poll(() => isInputGrabbed(display), GRABBING), Keymap.read(display)]);
   const escape = keymap.find({ key: "Escape", modifiers: [] }, 0);
   if (!isGrabbed || !escape) return false;
