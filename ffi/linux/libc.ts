@@ -21,8 +21,9 @@ type Libc = Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
 let library: Libc | undefined;
 const libc = (): Libc => library ??= bindByAddress("libc.so.6", SYMBOLS);
 
+const time = new BigInt64Array(2);
+
 export function monotonicMs(): number {
-  const time = new BigInt64Array(2);
   libc().clock_gettime(CLOCK_MONOTONIC, time);
   return Number(time[0]) * 1000 + Math.floor(Number(time[1]) / 1e6);
 }

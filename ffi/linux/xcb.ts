@@ -33,12 +33,22 @@ const SIGCONT = 18;
 const LONGEST_WAIT_MS = 10_000;
 const PACKET_BYTES = 32;
 
+// Arguments that every request uses again, since memory that native code can address is slow to allocate.
+/** An iovec, after two more that libxcb uses for itself. */
+const VECTOR = new BigUint64Array(6).subarray(4);
+/** An `xcb_protocol_request_t`: one iovec, no extension, then the opcode and whether there is no reply. */
+const DESCRIPTION = BigUint64Array.of(1n, 0n, 0n);
+const REPLY = new BigUint64Array(1);
+
 let library: Xcb | undefined;
 let listening: Deno.DynamicLibrary<typeof LISTENING> | undefined;
 const libc = (): Deno.DynamicLibrary<typeof LISTENING>["symbols"] =>
   (listening ??= Deno.dlopen("libxcb.so.1", LISTENING)).symbols;
 
-/** A connection to an X server. Requests, replies and events are the protocol's own bytes. */
+/**
+ * A connection to an X server. Requests, replies and events are the protocol's own bytes.
+ * libxcb fails harmlessly once the server has gone, so the frequent calls only check that the handle is not disposed.
+ */
 export class XcbConnection implements Disposable {
   readonly #xcb: Xcb;
   readonly #screen: number;
@@ -86,29 +96,27 @@ export class XcbConnection implements Disposable {
 
   /** Queues a request, and returns its sequence number. */
   send(request: Uint8Array<ArrayBuffer>, expectsReply: boolean): number {
-    if (!this.isOpen) return 0;
-    // libxcb uses the two iovecs before the one that it is given.
-    const address = BigInt(Deno.UnsafePointer.value(Deno.UnsafePointer.of(request)));
-    const vectors = BigUint64Array.of(0n, 0n, 0n, 0n, address, BigInt(request.length));
-    const description = BigUint64Array.of(1n, 0n, BigInt(request[0] | (expectsReply ? 0 : 0x100)));
-    return this.#xcb.xcb_send_request(this.#handle, REQUEST_RAW, vectors.subarray(4), description);
+    if (!this.#handle) return 0;
+    VECTOR[0] = BigInt(Deno.UnsafePointer.value(Deno.UnsafePointer.of(request)));
+    VECTOR[1] = BigInt(request.length);
+    DESCRIPTION[2] = BigInt(request[0] | (expectsReply ? 0 : 0x100));
+    return this.#xcb.xcb_send_request(this.#handle, REQUEST_RAW, VECTOR, DESCRIPTION);
   }
 
   flush(): void {
-    if (this.isOpen) this.#xcb.xcb_flush(this.#handle);
+    if (this.#handle) this.#xcb.xcb_flush(this.#handle);
   }
 
   /** The reply if it has come; null when none will, as the server refused the request or went away. */
   takeReply(sequence: number): DataView | null | undefined {
-    if (!this.isOpen) return null;
-    const reply = new BigUint64Array(1);
-    if (!this.#xcb.xcb_poll_for_reply(this.#handle, sequence, reply, null)) return undefined;
-    const pointer = Deno.UnsafePointer.create(reply[0]);
+    if (!this.#handle) return null;
+    if (!this.#xcb.xcb_poll_for_reply(this.#handle, sequence, REPLY, null)) return undefined;
+    const pointer = Deno.UnsafePointer.create(REPLY[0]);
     return pointer && this.#take(pointer, PACKET_BYTES + 4 * new Deno.UnsafePointerView(pointer).getUint32(4));
   }
 
   takeEvent(): DataView | null {
-    const pointer = this.isOpen ? this.#xcb.xcb_poll_for_event(this.#handle) : null;
+    const pointer = this.#handle && this.#xcb.xcb_poll_for_event(this.#handle);
     return pointer && this.#take(pointer, PACKET_BYTES);
   }
 

@@ -24,7 +24,7 @@ export function openLinuxHost(): Host {
 /** Empty when the process is gone, which can happen halfway through the read. */
 function readProc(pid: number, file: string): string {
   try {
-    return new TextDecoder().decode(Deno.readFileSync(`/proc/${pid}/${file}`));
+    return Deno.readTextFileSync(`/proc/${pid}/${file}`);
   } catch {
     return "";
   }

@@ -60,6 +60,11 @@ export function nextInLine({ turn, queue }: Lock): Waiter | undefined {
   return queue.find((waiter) => waiter.exclusive && sameOwner(waiter, turn));
 }
 
+/** Who is next when this call's command ends, if that alone ends the turn. */
+export function successorOf({ turn, queue }: Lock, callId: string): Waiter | undefined {
+  return turn && !turn.kept && turn.calls.every(({ id }) => id === callId) ? queue[0] : undefined;
+}
+
 export function isGone(world: World, { process, agent }: Waiter): boolean {
   return world.liveness(process) === "dead" || (!!agent && world.liveness(agent) === "dead");
 }

@@ -114,6 +114,8 @@ function grant(lock: Lock, world: World, asking: Request): Turn {
     // A turn in which its holder was only told to look again changed nothing on the screen.
     lookAgain: lapsed && (lock.usedIn ?? token - 1) > lapsed.token,
   };
+  // It may have been offered the turn in this same decision, and needs no waking for that.
+  world.wake = world.wake.filter((process) => process !== lock.queue[0].process);
   leave(lock, asking.id);
   world.events.push({ event: "claimed", ...subject(lock, asking), token, reason, waitedMs });
   // One grant admits all the owner's hook calls, and the new first in line starts to watch the holder.

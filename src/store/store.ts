@@ -3,8 +3,8 @@ import { HotdeskError } from "../base/errors.ts";
 import { lockFile } from "../base/file_lock.ts";
 import { fileKey, ifExists, listFolder, makePrivateFolder } from "../base/files.ts";
 import { BROWSER_PREFIX, type Config, FOREGROUND } from "../config/config.ts";
-import type { Host } from "../host/host.ts";
-import { lineage, liveness } from "../host/processes.ts";
+import type { Host, ProcessId } from "../host/host.ts";
+import { lineage, type Liveness, liveness } from "../host/processes.ts";
 import { appendEvents, publishEvents } from "../journal/journal.ts";
 import { isLease } from "../rules/leases.ts";
 import { type Focus, freeLock, type Lock, newFocus, type World } from "../rules/lock.ts";
@@ -70,7 +70,7 @@ async function decide<T>(
   makePrivateFolder(`${store.home}/locks`);
   using _mutex = await lockFile(`${store.home}/locks.mutex`, timeoutMs);
 
-  const { lock, intact } = load(store, resource, store.host.now());
+  const { lock, intact } = load(store, resource, folder);
   const world = observeWorld(store, lock);
   const [before, nameBefore] = [intact && JSON.stringify(lock), siblingName(lock, boot)];
   const focusBefore = JSON.stringify(world.focus);
@@ -108,9 +108,14 @@ export function peekLock(store: Store, resource: string): { lock: View<Lock>; wo
   }
 }
 
-/** What the rules know of the screen and the person, likewise. */
+/** The lock as it was last saved, before any rule is applied to it. This is the quickest look, and only good for a hint. */
+export function savedLock(store: Store, resource: string): View<Lock> | undefined {
+  return readQuickly<Saved>(`${folderOf(store, resource)}/state`)?.lock;
+}
+
+/** What the rules know of the screen and the person, without the kernel lock. */
 export function peekWorld(store: Store): View<World> {
-  return peekLock(store, FOREGROUND).world;
+  return observeWorld(store);
 }
 
 export function updateWorld<T>(store: Store, decision: (world: View<World>) => T): Promise<T> {
@@ -141,11 +146,11 @@ function folderOf({ home }: Store, resource: string): string {
 }
 
 /** The world around one lock. The focus and the other locks are read only if a rule asks for them. */
-function observeWorld(store: Store, own: Lock): World {
+function observeWorld(store: Store, own?: Lock): World {
   const { host, config } = store;
   let [focus, screenLocks, resources, leases, browsers]: [Focus?, Lock[]?, string[]?, Lock[]?, Lock[]?] = [];
   const lockOf = (resource: string): Lock => {
-    if (resource === own.resource) return own;
+    if (resource === own?.resource) return own;
     const lock = read(store, resource);
     expire(lock, { ...world, events: [], wake: [] });
     return lock;
@@ -156,12 +161,12 @@ function observeWorld(store: Store, own: Lock): World {
   const world: World = {
     now: host.now(),
     timing: config,
-    liveness: (id) => liveness(host, id),
+    liveness: livenessOnce(host),
     ancestors: ({ pid }) => lineage(host, pid).slice(1).map(({ id }) => id.pid),
     get focus(): Focus {
       return focus ??= readFocus(store);
     },
-    isWatched: () => !!world.focus.keeper?.isWatching && liveness(host, world.focus.keeper.process) === "alive",
+    isWatched: () => !!world.focus.keeper?.isWatching && world.liveness(world.focus.keeper.process) === "alive",
     screenLocks: () => screenLocks ??= [...new Set([FOREGROUND, ...onScreen.map((gate) => gate.resource)])].map(lockOf),
     leases: () => leases ??= held(isLease),
     browsers: () => browsers ??= held((resource) => resource.startsWith(BROWSER_PREFIX)),
@@ -171,6 +176,12 @@ function observeWorld(store: Store, own: Lock): World {
   return world;
 }
 
+/** A decision is made at one instant, so it asks the system about each process only once. */
+function livenessOnce(host: Host): World["liveness"] {
+  const known: Record<string, Liveness> = {};
+  return (id: ProcessId) => known[`${id.pid}-${id.started}-${id.space}`] ??= liveness(host, id);
+}
+
 function readFocus({ home, host }: Store): Focus {
   const saved = readQuickly<{ boot: string; focus: Focus }>(`${home}/screen`);
   return { ...newFocus(), ...saved?.boot === host.boot && saved.focus };
@@ -178,8 +189,8 @@ function readFocus({ home, host }: Store): Focus {
 
 function read(store: Store, resource: string): Lock {
   // Most looks are at a lease or an operator that nobody has, and one miss is cheaper than the five of a recovery.
-  const exists = ifExists(() => Deno.statSync(folderOf(store, resource)));
-  return exists ? load(store, resource, store.host.now()).lock : freeLock(resource, 0);
+  const folder = folderOf(store, resource);
+  return ifExists(() => Deno.statSync(folder)) ? load(store, resource, folder).lock : freeLock(resource, 0);
 }
 
 interface Saved {
@@ -187,12 +198,11 @@ interface Saved {
   lock?: Lock;
 }
 
-function load(store: Store, resource: string, now: number): { lock: Lock; intact: boolean } {
-  const folder = folderOf(store, resource);
+function load(store: Store, resource: string, folder: string): { lock: Lock; intact: boolean } {
   const { boot } = store.host;
   const saved = readQuickly<Saved>(`${folder}/state`);
   if (saved?.boot === boot && saved.lock?.resource === resource) return { lock: saved.lock, intact: true };
-  const recovered = recoverLock(folder, resource, { boot, now, config: store.config });
+  const recovered = recoverLock(folder, resource, { boot, now: store.host.now(), config: store.config });
   return { lock: recovered ?? freeLock(resource, tokenFloor(store.home)), intact: false };
 }
 

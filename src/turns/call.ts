@@ -1,9 +1,12 @@
 import { HotdeskError } from "../base/errors.ts";
 import { dropped, toTheEnd } from "../base/operation.ts";
 import { oneLine } from "../base/text.ts";
+import { delay } from "../base/waiting.ts";
 import type { ProcessId } from "../host/host.ts";
+import { successorOf } from "../rules/queue.ts";
 import { closeCalls, extendCall, isOpen } from "../rules/turns.ts";
-import { peekLock, updateLock } from "../store/store.ts";
+import { peekLock, savedLock, updateLock } from "../store/store.ts";
+import { wake } from "../store/wake.ts";
 import type { OpenCall, TurnContext } from "./context.ts";
 import { windDown } from "./end_turn.ts";
 import { refuseIfPaused } from "./guard.ts";
@@ -11,6 +14,8 @@ import { focusReturned } from "./restore.ts";
 import { newId, takeTurn, type TurnOptions } from "./take_turn.ts";
 
 const CLOSE_RETRY_MS = 250;
+/** About as long as a waiter takes to wake, take the turn and start its command. */
+const HAND_OVER_MS = 10;
 
 export interface CallOptions extends Omit<TurnOptions, "call"> {
   /** Makes this a `run`, which lasts as long as this command does. */
@@ -58,9 +63,22 @@ export async function withCall<Context extends TurnContext, T>(
   try {
     return await act({ ...context, fence, calls: [...outer, call] }, call);
   } finally {
+    if (command) await makeWay(context, call).catch(dropped(context, "waking the next in line"));
     clearInterval(heartbeat);
     await close(toTheEnd(context), call, desk.host.now() + limit);
   }
+}
+
+/**
+ * A `run` is over when its command is, which the next in line can see for itself. So it is woken first, and is left the
+ * kernel lock and the processor for a moment. If it does not take the turn, closing the call offers it as usual.
+ */
+async function makeWay({ desk }: TurnContext, { resource, id }: OpenCall): Promise<void> {
+  const lock = savedLock(desk, resource);
+  const next = lock && successorOf(lock, id);
+  if (!next) return;
+  wake(desk.host, [next.process]);
+  await delay(HAND_OVER_MS);
 }
 
 /** Never throws, since what the call did must still be reported. A failure is retried until the call lapses anyway. */

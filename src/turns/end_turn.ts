@@ -3,7 +3,6 @@ import { observe } from "../rules/focus.ts";
 import type { Identity } from "../rules/lock.ts";
 import { release } from "../rules/turns.ts";
 import { type Decision, peekLock, sweepLocks, updateLock } from "../store/store.ts";
-import { wake } from "../store/wake.ts";
 import type { TurnContext } from "./context.ts";
 import { takeSnapshot } from "./snapshot.ts";
 import { ensureKeeper } from "./start_keeper.ts";
@@ -12,8 +11,6 @@ import { ensureKeeper } from "./start_keeper.ts";
 export async function windDown<T>(context: TurnContext, resource: string, decision: Decision<T>): Promise<T> {
   const { desk, caller } = context;
   const { lock: { turn }, world: before } = peekLock(desk, resource);
-  // When a `run`'s command has ended, its successor need not wait for this.
-  wake(desk.host, before.wake);
   // Between calls, only the turn itself tells that a late window is the agent's, so the keeper must catch up first.
   const isBetweenCalls = turn?.calls.length === 0 && turn.restore !== "never";
   const mustLook = before.focus.front && (isBetweenCalls || !before.isWatched());

@@ -2,17 +2,18 @@
 import { Alarm } from "../base/alarm.ts";
 import { HotdeskError } from "../base/errors.ts";
 import { dropped, toTheEnd } from "../base/operation.ts";
-import { oneLine } from "../base/text.ts";
+import { delay } from "../base/waiting.ts";
 import type { Policy } from "../config/config.ts";
 import { recordEvent } from "../journal/journal.ts";
 import { requestBesidePerson } from "../rules/admission.ts";
 import type { Request } from "../rules/lock.ts";
 import { giveUp } from "../rules/queue.ts";
-import { request } from "../rules/turns.ts";
+import { closeCalls, request } from "../rules/turns.ts";
 import { type Decision, peekLock, updateLock } from "../store/store.ts";
 import { onWake } from "../store/wake.ts";
 import type { TurnContext } from "./context.ts";
 import { guard, refuseIfPaused } from "./guard.ts";
+import { currentPause } from "./pause.ts";
 import { focusWouldBeLost, refusal } from "./refusals.ts";
 import { takeSnapshot } from "./snapshot.ts";
 import { ensureKeeper, keeperIsReady, refuseOtherDisplay } from "./start_keeper.ts";
@@ -35,11 +36,13 @@ const WATCH_MS = 100;
 const MAX_SLEEP_MS = 2000;
 /** Well inside the time that a waiter has to answer an offer. */
 const MAX_HOLD_BACK_MS = 500;
+const STAND_BACK_MS = 3;
 const STALE_LOOK_MS = 1000;
 const MUTEX_TIMEOUT_MS = 3000;
 
 /** `needsGuard`: the call did not wait for the person to pause, so it must not begin before their keys are guarded. */
-type Attempt = { token: number; needsGuard: boolean } | { sleepMs: number; wasStale?: boolean };
+type Attempt = { token: number; needsGuard: boolean } | Wait;
+type Wait = { sleepMs: number; wasStale?: boolean; isFurtherBack?: boolean };
 
 /** Waits for the turn and returns its token, or throws the refusal, which is journalled. */
 export async function takeTurn(context: TurnContext, options: TurnOptions): Promise<number> {
@@ -50,13 +53,13 @@ export async function takeTurn(context: TurnContext, options: TurnOptions): Prom
   const alarm = new Alarm();
   let listener: Disposable | undefined;
   try {
-    for (let woken = true, wasStale = false;;) {
+    for (let mayGo = true, wasStale = false;;) {
       signal.throwIfAborted();
       const last = desk.host.now() >= deadline;
-      const result: Attempt = (!woken && !last && unchanged(context, resource, asking)) ||
+      const result: Attempt = (!mayGo && !last && unchanged(context, resource, asking)) ||
         await attempt(context, options, asking, { last, wasStale });
       if ("token" in result) {
-        context.log(`has turn ${result.token} on ${oneLine(resource, 80)}`);
+        context.log(`has turn ${result.token} on ${JSON.stringify(resource)}`);
         if (result.needsGuard) await keeperIsReady(toTheEnd(context));
         return result.token;
       }
@@ -68,7 +71,12 @@ export async function takeTurn(context: TurnContext, options: TurnOptions): Prom
         ? result.sleepMs
         : Math.min(result.sleepMs, deadline - desk.host.now());
       listener ??= onWake(desk.host, alarm.ring);
-      woken = await alarm.sleep(sleepMs, signal) || wasStale;
+      mayGo = await alarm.sleep(sleepMs, signal) || wasStale;
+      if (mayGo && result.isFurtherBack) {
+        // It is usually woken only to move up, just as the new holder's command is starting and needs the processor.
+        await delay(STAND_BACK_MS);
+        mayGo = !!currentPause(desk);
+      }
     }
   } catch (thrown) {
     const { code } = HotdeskError.from(thrown);
@@ -97,12 +105,25 @@ export function newId(): string {
   return Math.random().toString(36).slice(2, 18);
 }
 
+let hasRehearsed = false;
+
 /** A cheap look, without the kernel lock or the desktop, at whether an attempt would change nothing. */
 function unchanged({ desk }: TurnContext, resource: string, asking: Request): Attempt | undefined {
   const { lock, world } = peekLock(desk, resource);
   const answer = request(lock, world, asking);
   const idle = answer.is === "waiting" && world.events.length + world.wake.length === 0;
-  return idle ? { sleepMs: Math.min(WATCH_MS * answer.place, MAX_SLEEP_MS) } : undefined;
+  if (!idle) return undefined;
+  if (answer.place === 1 && !hasRehearsed) {
+    // Code is compiled when it first runs. So the turn changes hands once on this copy, while there is time.
+    hasRehearsed = true;
+    closeCalls(lock, world, () => true);
+    request(lock, world, asking);
+  }
+  return waitAt(answer.place);
+}
+
+function waitAt(place: number): Wait {
+  return { sleepMs: Math.min(WATCH_MS * place, MAX_SLEEP_MS), isFurtherBack: place > 1 };
 }
 
 async function attempt(
@@ -137,7 +158,7 @@ async function attempt(
     // A moment of hotdesk's own making is no reason to refuse a caller who would not wait for anyone else.
     if (answer.is === "waiting" && (!last || (answer.heldBack && answer.heldBack.for !== "person"))) {
       const { heldBack, place } = answer;
-      return { sleepMs: heldBack ? Math.min(heldBack.ms, MAX_HOLD_BACK_MS) : Math.min(WATCH_MS * place, MAX_SLEEP_MS) };
+      return heldBack ? { sleepMs: Math.min(heldBack.ms, MAX_HOLD_BACK_MS) } : waitAt(place);
     }
     giveUp(lock, world, asking.id);
     return refusal(lock, world.now, answer);

@@ -181,3 +181,37 @@ Deno.test("a stopped waiter is passed over, and keeps its seniority", async () =
   await Promise.all([stopped.done, third.done]);
   assert.deepEqual(journal(desk, "claimed").map(({ owner }) => owner), ["gate", "second", "stopped", "third"]);
 });
+
+Deno.test("a run releases its turn itself when the next in line is stopped", async () => {
+  await using desk = testDesk();
+  const first = await holdingRun(desk, "first");
+  const next = desk.start(["run", "--owner", "next", "--", "true"]);
+  await queued(desk, "next");
+  // Under the kernel lock, or it might be stopped while it has that.
+  {
+    using _mutex = await lockFile(`${desk.home}/locks.mutex`, 60_000);
+    Deno.kill(next.pid, "SIGSTOP");
+    await until(
+      "it to stop",
+      async () => /^T/.test((await desk.spawn(["ps", "-o", "stat=", "-p", `${next.pid}`]).done).stdout),
+    );
+  }
+  Deno.kill(first.command, "SIGKILL");
+  await first.done;
+  assert.deepEqual(journal(desk, "released").map(({ owner }) => owner), ["first"]);
+  Deno.kill(next.pid, "SIGCONT");
+  assert.equal((await next.done).code, 0);
+});
+
+Deno.test("a pause refuses every waiter, however far back", async () => {
+  await using desk = testDesk();
+  await holdingRun(desk, "holder");
+  const waiters = [];
+  for (const owner of ["a", "b", "c"]) {
+    waiters.push(desk.start(["run", "--owner", owner, "--wait", "1m", "--", "true"]));
+    await queued(desk, owner);
+  }
+  await desk.run(["pause"]);
+  await until("all to be refused", () => journal(desk, "refused").length === 3, 30_000);
+  for (const waiter of waiters) assert.equal((await waiter.done).code, 77);
+});

@@ -37,6 +37,7 @@ export const OP = {
 const REPLY_TIMEOUT_MS = 10_000;
 /** A reply usually takes microseconds, so blocking this long is cheaper than a trip through the event loop. */
 const BLOCK_MS = 4;
+const BLOCKING_TRIES = 2;
 const EVENT_MASK = 1 << 11;
 const INPUT_ONLY = 2;
 const OVERRIDE_REDIRECT = 1 << 9;
@@ -81,17 +82,16 @@ export class Display implements Disposable {
     const sequence = this.#connection.send(encode(opcode, data, words), true);
     await Promise.resolve(); // Lets the caller queue more.
     this.#connection.flush();
-    const deadline = performance.now() + REPLY_TIMEOUT_MS;
-    for (let blocks = 2; performance.now() < deadline; blocks--) {
-      const reply = this.#connection.takeReply(sequence);
-      if (reply !== undefined) {
-        this.#dispatchEvents();
-        return reply ?? undefined;
+    let reply;
+    for (let tries = 0; (reply = this.#connection.takeReply(sequence)) === undefined; tries++) {
+      if (tries * BLOCK_MS > REPLY_TIMEOUT_MS) {
+        throw new HotdeskError("app_unresponsive", "the X server does not answer");
       }
-      if (blocks > 0) this.#connection.blockForInput(BLOCK_MS);
+      if (tries < BLOCKING_TRIES) this.#connection.blockForInput(BLOCK_MS);
       else await delay(BLOCK_MS);
     }
-    throw new HotdeskError("app_unresponsive", "the X server does not answer");
+    this.#dispatchEvents();
+    return reply ?? undefined;
   }
 
   /** Sends what is queued. libxcb reads as it writes, so that may bring events. */
@@ -139,7 +139,8 @@ export class Display implements Disposable {
   }
 
   async text(window: number, property: string | number): Promise<string> {
-    return new TextDecoder().decode(await this.#property(window, property));
+    const bytes = await this.#property(window, property);
+    return bytes.length > 0 ? new TextDecoder().decode(bytes) : "";
   }
 
   /** Sends an event of up to eight words to the clients that select `mask`, or with 0 to the window's own client. */
