@@ -3,7 +3,10 @@ import { listFolder } from "../../src/base/files.ts";
 import { emptyFolder, ROOT, runTool, withScratch } from "./tools.ts";
 
 /** What a runtime other than Deno 2 needs changed. */
-export type Adaptation = Pick<BuildOptions, "transform"> & { prelude?: string };
+export type Adaptation = Pick<BuildOptions, "transform"> & {
+  /** Code to put at the top of every chunk. */
+  prelude?: string;
+};
 
 /**
  * Bundles the program for one system into a folder, as main.js and its chunks, and returns the licences of the
@@ -39,7 +42,7 @@ export function bundle(folder: string, os: string, { transform, prelude }: Adapt
       output: {
         dir: folder,
         minify: true,
-        intro: ({ isEntry }) => isEntry && prelude || "",
+        intro: prelude,
       },
     });
     return licencesOf(output.flatMap((file) => file.type === "chunk" ? file.moduleIds : []));
