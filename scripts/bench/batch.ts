@@ -48,7 +48,7 @@ export async function* batch(rig: Rig): AsyncGenerator<Line> {
     measured: `${together.toFixed(1)} s`,
     against: `\`--jobs 1\`, ${serial.toFixed(1)} s`,
     ratio: `${(serial / together).toFixed(2)}× as fast`,
-    target: "2× faster",
-    met: serial / together >= 2,
+    target: "4× faster",
+    met: serial / together >= 4,
   };
 }

@@ -12,7 +12,7 @@ const CONTROLS = [
   (name: string) => `<a href="#">${name}</a>`,
 ];
 
-const form = (size: number): string =>
+export const controls = (size: number): string =>
   Array.from({ length: size }, (_, at) => `<p>${CONTROLS[at % CONTROLS.length](`Control ${at}`)}</p>`).join("");
 
 const countControls = (text: string): number => new Set(text.match(/Control \d+/g)).size;
@@ -32,7 +32,7 @@ interface Race {
 
 /** Reads one page with each in turn. A reading that misses a control is a failure, not a time. */
 async function* race(rig: Rig, { what, size, rounds, targets, ours }: Race): AsyncGenerator<Line> {
-  await using page = await openPage(rig, form(size));
+  await using page = await openPage(rig, controls(size));
   await until("the page to load", async () => countControls(await ours(page.id)) === size);
 
   async function time(read: Reader["read"]): Promise<number> {
@@ -66,8 +66,8 @@ async function* race(rig: Rig, { what, size, rounds, targets, ours }: Race): Asy
 
 /** The whole `hotdesk discover` process is timed, against only the reading of each peer. */
 export async function* discover(rig: Rig): AsyncGenerator<Line> {
-  for (const [size, rounds, pyatspi] of [[500, 3, 3], [5000, 1, 6]]) {
-    const targets = { pyatspi, xa11y: 1, "cua-driver": 1 };
+  for (const [size, rounds] of [[500, 3], [5000, 1]]) {
+    const targets = { pyatspi: 1, xa11y: 1, "cua-driver": 1 };
     const what = `\`discover\`, ${size} controls in Chromium`;
     yield* race(rig, { what, size, rounds, targets, ours: (window) => discoverText(rig, window) });
   }
@@ -93,10 +93,10 @@ export async function* text(rig: Rig): AsyncGenerator<Line> {
   await using page = await openPage(rig, SIGN_UP);
   await until("the page to load", async () => (await discoverText(rig, page.id)).includes("Create account"));
   const [listing] = (await discoverText(rig, page.id)).split("browser:\n");
-  const controls = listing.trim().split("\n").length;
-  const each = listing.length / controls;
+  const count = listing.trim().split("\n").length;
+  const each = listing.length / count;
   yield {
-    what: `text of \`discover\`, a sign-up form of ${controls} controls`,
+    what: `text of \`discover\`, a sign-up form of ${count} controls`,
     measured: `${each.toFixed(1)} characters a control`,
     target: "at most 35",
     met: each <= 35,

@@ -5,6 +5,7 @@ import { runScript } from "../build/tools.ts";
 import { actions } from "./actions.ts";
 import { batch } from "./batch.ts";
 import { discover, mcp, text } from "./discover.ts";
+import { growth } from "./growth.ts";
 import { person } from "./person.ts";
 import { openRig, type Rig } from "./rig.ts";
 import { sharing } from "./sharing.ts";
@@ -13,7 +14,20 @@ import { gap, hook, kill, waiting } from "./turns.ts";
 
 type Row = (rig: Rig) => AsyncGenerator<Line>;
 
-const ROWS: Record<string, Row> = { actions, hook, gap, kill, waiting, sharing, person, discover, mcp, text, batch };
+const ROWS: Record<string, Row> = {
+  actions,
+  hook,
+  gap,
+  kill,
+  waiting,
+  sharing,
+  person,
+  discover,
+  mcp,
+  growth,
+  text,
+  batch,
+};
 
 await runScript(async () => {
   const names = Deno.args.length > 0 ? Deno.args : Object.keys(ROWS);

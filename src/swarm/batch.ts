@@ -59,9 +59,13 @@ export async function runBatch(context: TurnContext, plan: Plan, options: BatchO
 
   try {
     report();
-    const wanted = Math.min(options.jobs, plan.tasks.filter(({ url }) => url).length);
-    const opened = wanted && await crew.pool.open(wanted);
-    await Promise.all(Array.from({ length: opened < wanted ? opened : options.jobs }, work));
+    // Each window is put to work as it opens, since opening one takes about as long as a short task.
+    const workers: Promise<void>[] = [];
+    const wantsWindow = (): boolean => workers.length < options.jobs && waiting.some(([, { url }]) => url);
+    const hasEnough = !wantsWindow() || await crew.pool.open(wantsWindow, () => workers.push(work()));
+    // The rest of the tasks name windows of their own.
+    while (hasEnough && workers.length < options.jobs) workers.push(work());
+    await Promise.all(workers);
   } finally {
     await crew.pool.close();
   }

@@ -44,23 +44,27 @@ export class WindowPool {
 
   constructor(private readonly context: TurnContext, private readonly plan: Plan) {}
 
-  /** Opens up to `count` windows, and returns how many did open. It throws only if none did. */
-  async open(count: number): Promise<number> {
+  /**
+   * Opens windows for as long as `wantsMore`, and calls `onOpened` as each can be lent. False when one would not open.
+   * It throws only if that was the first.
+   */
+  async open(wantsMore: () => boolean, onOpened: () => void): Promise<boolean> {
     const { desk } = this.context;
     this.#renewal = setInterval(
       () => this.#renewLeases().catch(dropped(this.context, "renewing leases")),
       desk.config.leaseTtl / 3,
     );
     const turn = { resource: FOREGROUND, policy: openingPolicy(desk), reason: "opening a batch's windows" };
-    await withCall(this.#subOwner(0), turn, async ({ calls, fence }) => {
-      while (this.#free.length < count) {
+    let hasOpened = false;
+    return await withCall(this.#subOwner(0), turn, async ({ calls, fence }) => {
+      while (wantsMore()) {
         const context = this.#subOwner(++this.#owners);
         this.#free.push({ context, window: await this.#openWindow({ ...context, calls, fence }) });
+        hasOpened = true;
+        onOpened();
       }
-    }).catch((error) => {
-      if (this.#free.length === 0) throw error;
-    });
-    return this.#free.length;
+      return true;
+    }).catch((error) => hasOpened ? false : Promise.reject(error));
   }
 
   /** Runs `work` in the task's window, with its URL loaded. */
