@@ -18,12 +18,15 @@ jobs:
       image: debian:12
       options: --init --shm-size 2g
     steps:
-      - name: Install git, which the checkout and the install tests need
+      - name: Install git, which the checkout and some tests need
         run: |
           apt-get update -qq
           apt-get install -qq --no-install-recommends ca-certificates git
           git config --system --add safe.directory '*'
+      # The whole history, because tests/released runs the first release beside today's program.
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - run: bash .ci/run
 
   macos:
