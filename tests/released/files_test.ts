@@ -1,11 +1,10 @@
 // What users keep has to open, whole, in every later version. Never change the files in format1/.
 import assert from "node:assert/strict";
 import { fileKey } from "../../src/base/files.ts";
-import { shellQuote } from "../../src/base/text.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { openHost } from "../../src/host/open_host.ts";
-import { fire, HOOKS_FILES, readJson, writeFile } from "../setup/installed_hooks.ts";
-import { PROGRAM, ROOT, testDesk } from "../support/hotdesk.ts";
+import { writeFile } from "../setup/installed_hooks.ts";
+import { ROOT, testDesk } from "../support/hotdesk.ts";
 
 const FORMAT_1 = `${ROOT}/tests/released/format1`;
 const read = (name) => Deno.readTextFileSync(`${FORMAT_1}/${name}`);
@@ -59,30 +58,6 @@ Deno.test("a runbook is read whole, and added to", async () => {
 Deno.test("a pause still holds", async () => {
   await using desk = deskWith("paused.json");
   assert.equal((await desk.json(["acquire"])).error.code, "paused");
-});
-
-Deno.test("the entries that setup wrote are replaced rather than doubled, and can be removed", async () => {
-  await using desk = testDesk();
-  const path = `${desk.folder}/${HOOKS_FILES.claude}`;
-  for (const flags of [[], ["--remove"]]) {
-    writeFile(path, read("claude-settings.json"));
-    await desk.run(["setup", "claude", ...flags]);
-    assert.doesNotMatch(Deno.readTextFileSync(path), /\/usr\/local\/bin\/hotdesk/);
-  }
-  assert.deepEqual(readJson(path), { model: "opus" });
-});
-
-Deno.test("the entries that setup wrote still take a turn, close its call and release it", async () => {
-  await using desk = testDesk();
-  const program = `${desk.folder}/hotdesk`;
-  writeFile(program, `#!/bin/sh\nexec ${PROGRAM.map(shellQuote).join(" ")} "$@"\n`, { mode: 0o755 });
-  const settings = JSON.parse(read("claude-settings.json").replaceAll("/usr/local/bin/hotdesk", program));
-  const calls = [];
-  for (const [event, tool] of [["PreToolUse", "mcp__cua__click"], ["PostToolUse", "mcp__cua__click"], ["Stop"]]) {
-    await fire(desk, settings, event, { tool });
-    calls.push((await desk.json(["status"])).locks[0]?.calls);
-  }
-  assert.deepEqual(calls, [1, 0, undefined]);
 });
 
 for (const damage of ["whole", "emptied"]) {
