@@ -80,6 +80,22 @@ macTest("keys reach the field that was named, and the person loses nothing", asy
   personLostNothing();
 });
 
+macTest("naming the element that has the focus borrows the key window no more than naming none", async (mac) => {
+  const name = field("Name");
+  const { agents, run } = await start(mac, [name]);
+  agents.focus = name;
+  async function switchesDuring(input) {
+    let switches = 0;
+    mac.scene.onPretence = () => switches++;
+    await run("key", input);
+    return switches;
+  }
+  const unnamed = await switchesDuring({ combo: "a" });
+  assert.ok(unnamed > 0);
+  assert.equal(await switchesDuring({ combo: "b", target: "Name" }), unnamed);
+  assert.equal(name.AXValue, "ab");
+});
+
 macTest("without the private calls, keys go only to a window that is the key one already", async (mac) => {
   const name = field("Name");
   const { persons, run } = await start(mac, [name]);

@@ -52,6 +52,8 @@ export async function pressKeys(tree: Tree, keys: KeyCombo[], control?: Control)
   const beyond = combos.find((combo) => SHORTCUT.test(combo) && !EDITING.test(combo));
   if (beyond) throw needsForeground(`${beyond} may reach beyond the window`);
   const strokes = keys.map((combo) => strokeFor(mac.libraries, combo));
+  // No keys is a request for the focus alone, which is worth borrowing the key window only if the element lacks it.
+  if (keys.length === 0 && control?.node.attributes.AXFocused) return {};
   const to = receiverOf(tree, await boundsOf(tree, tree.root));
   await asKeyWindow(tree, async (confirm) => {
     if (control && !await tree.attribute(control.node.element, "AXFocused")) {
