@@ -8,7 +8,7 @@ import { button, field, group, node, text } from "./stand_in/scene.ts";
 
 const addNative = (scene, children) => scene.addWindow(scene.addApp("Editor"), "", children);
 const listbox = (...options) => node("AXList", { AXTitle: "Sizes", isFocusable: true }, options.map(text));
-const pressable = (children, more) => node("AXGroup", { onPress() {}, ...more }, children);
+const pressable = (children) => node("AXGroup", { onPress() {} }, children);
 const password = () => node("AXTextField", { AXSubrole: "AXSecureTextField", AXValue: "secret" }, [text("secret")]);
 
 async function listed(desktop, window, query) {

@@ -4,7 +4,15 @@ import { pointerLocation, postMouse, postWheel } from "../../../ffi/darwin/event
 import { keyPositions } from "../../../ffi/darwin/keyboard.ts";
 import { surfaces } from "../../../ffi/darwin/window_server.ts";
 import { delay } from "../../base/waiting.ts";
-import type { Gesture, Input, KeyCombo, Point, Shortcut, WheelDirection } from "../input.ts";
+import {
+  contains,
+  type Gesture,
+  type Input,
+  type KeyCombo,
+  type Point,
+  type Shortcut,
+  type WheelDirection,
+} from "../input.ts";
 import type { AppWindow } from "../screen.ts";
 import { windowId } from "./ax_windows.ts";
 import { requireAccess } from "./grants.ts";
@@ -60,8 +68,7 @@ export class DarwinInput implements Input {
     const shown = surfaces(this.#mac.libraries, "onScreen");
     const ownLayer = shown.find(({ number }) => windowId(number) === window.id)?.layer ?? 0;
     const above = shown.filter(({ pid, layer, frame }) =>
-      pid !== window.pid && layer > ownLayer &&
-      x >= frame.x && x < frame.x + frame.width && y >= frame.y && y < frame.y + frame.height
+      pid !== window.pid && layer > ownLayer && contains(frame, { x, y })
     );
     if (above.length === 0) return undefined;
     using session = new AxSession(this.#mac.libraries);

@@ -1,5 +1,4 @@
 // The menu bar. It is the app's and not a window's: an item acts on whichever window is the key one.
-import { type AxElement, elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import { kAXMenuItemModifierNoCommand } from "../../../ffi/darwin/constants.ts";
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
@@ -8,11 +7,11 @@ import { accept } from "./answers.ts";
 import { requireRoute } from "./habits.ts";
 import { asKeyWindow, isInFront } from "./key_window.ts";
 import { type Control, keyPrefix } from "./locators.ts";
+import { type BarItem, MenuBar } from "./menu_bar.ts";
 import type { Tree } from "./tree.ts";
-import { textIn } from "./values.ts";
 
 interface Entry {
-  element: AxElement;
+  source: BarItem;
   /** The titles that lead to it, its own last. */
   path: string[];
   /** Its place in its menu. */
@@ -24,14 +23,6 @@ interface Entry {
   item: MenuItem;
 }
 
-const ITEM_ATTRIBUTES = [
-  "AXTitle",
-  "AXEnabled",
-  "AXMenuItemMarkChar",
-  "AXChildren",
-  "AXMenuItemCmdChar",
-  "AXMenuItemCmdModifiers",
-] as const;
 const CLOSES_OR_HIDES = /^(\+?[QW]|H)$/;
 const CLIPBOARD = /^\+?[CVX]$/;
 const UNDO = /^\+?Z$/;
@@ -46,7 +37,7 @@ export async function listMenu(tree: Tree, menu?: Locator): Promise<MenuItem[]> 
 
 export async function findMenuItem(tree: Tree, locator: Locator): Promise<Control | undefined> {
   const entry = await follow(tree, locator);
-  const node = entry && await tree.read(entry.element);
+  const node = entry && await tree.read(entry.source.element);
   return node && { node, role: "menuitem", described: entry.item };
 }
 
@@ -58,13 +49,13 @@ export async function runMenuItem(tree: Tree, { described }: Control): Promise<S
   return await asKeyWindow(tree, async (confirm) => {
     // An app works out what is enabled as it is asked for the menu.
     const now = await follow(tree, described!.locator);
-    if (!now || !await tree.attribute(now.element, "AXEnabled")) {
+    if (!now || !await tree.attribute(now.source.element, "AXEnabled")) {
       throw new HotdeskError("element_disabled", `${name} is disabled`, {
         hint: "It may not apply now. Some apps enable an item only while they are in front, which takes --activate",
       });
     }
     await confirm();
-    accept(tree, await session.perform(now.element, "AXPress"), "the item cannot be pressed");
+    accept(tree, await session.perform(now.source.element, "AXPress"), "the item cannot be pressed");
     return {};
   });
 }
@@ -96,40 +87,31 @@ async function follow(tree: Tree, { key, hint }: Locator): Promise<Entry | undef
   return entry?.item.locator.key === key ? entry : undefined;
 }
 
+/** The items of a menu, or without one the titles on the bar. Separators are left out. */
 async function entriesOf(tree: Tree, within?: Entry): Promise<Entry[]> {
-  const { session, window } = tree;
-  const [menu] = elementsIn(
-    await (within
-      ? tree.attribute(within.element, "AXChildren")
-      : tree.attribute(session.application(window.pid), "AXMenuBar")),
-  );
-  // The first is the Apple menu, which is the person's.
-  const elements = menu ? elementsIn(await tree.attribute(menu, "AXChildren")).slice(within ? 0 : 1) : [];
-  // Otherwise what is enabled or ticked says nothing about this window.
+  const bar = new MenuBar(tree.session, tree.window.pid, (question) => tree.ask(question));
+  const items = await (within ? bar.itemsOf(within.source) : bar.titles());
+  // The app enables and ticks items for its key window, so these states say nothing about a window in the background.
   const isCurrent = await isInFront(tree);
-  const entries: Entry[] = [];
-  for (const [index, element] of elements.entries()) {
-    const values = await tree.ask(() => session.attributes(element, ITEM_ATTRIBUTES));
-    const name = textIn(values.AXTitle);
-    if (!name) continue;
+  return items.flatMap((source, index): Entry[] => {
+    const { title: name, key, modifiers = 0, isDisabled, isChecked, submenu } = source;
+    if (!name) return [];
     const path = [...within?.path ?? [], name];
     const hint = JSON.stringify(path);
-    const states: ElementState[] = [];
-    if (isCurrent && values.AXEnabled === false) states.push("disabled");
-    if (isCurrent && values.AXMenuItemMarkChar === "✓") states.push("checked");
-    const modifiers = Number(values.AXMenuItemCmdModifiers ?? 0);
-    const key = modifiers & kAXMenuItemModifierNoCommand ? "" : textIn(values.AXMenuItemCmdChar);
     const locator = { key: `menu ${keyPrefix(tree, undefined)}${hint}`, hint };
-    const isMenu = elementsIn(values.AXChildren).length > 0;
-    const item: MenuItem = { locator, role: "menuitem", name, states, chrome: false, isMenu, isUndrawn: true };
-    entries.push({
-      element,
-      path,
-      index,
-      top: within?.top ?? within,
-      shortcut: key && modifiers ? `+${key}` : key,
-      item,
-    });
-  }
-  return entries;
+    const states: ElementState[] = [];
+    if (isCurrent && isDisabled) states.push("disabled");
+    if (isCurrent && isChecked) states.push("checked");
+    const shortcut = !key || modifiers & kAXMenuItemModifierNoCommand ? "" : modifiers ? `+${key}` : key;
+    const item: MenuItem = {
+      locator,
+      role: "menuitem",
+      name,
+      states,
+      chrome: false,
+      isMenu: !!submenu,
+      isUndrawn: true,
+    };
+    return [{ source, path, index, top: within?.top ?? within, shortcut, item }];
+  });
 }

@@ -15,7 +15,7 @@ import { findApp, type RunningApp, startApp } from "./apps.ts";
 import { windowId } from "./ax_windows.ts";
 import { documentFor, isSameFile } from "./documents.ts";
 import type { ListedWindow, Mac } from "./mac.ts";
-import { fileItems, newWindowItem, pressInFront, savesDocuments } from "./menu_items.ts";
+import { fileItems, newWindowItem, pressInFront, savesDocuments } from "./new_window_item.ts";
 import { isMain } from "./tabs.ts";
 import { withTree } from "./tree.ts";
 import { sameFrame, textIn } from "./values.ts";

@@ -19,7 +19,7 @@ import {
 import { DRAW_WHEN_COVERED } from "./engines.ts";
 import { requireAccess } from "./grants.ts";
 import { type ListedWindow, type Mac, runProgram } from "./mac.ts";
-import { commandN, fileItems, pressInFront, privateWindowItem } from "./menu_items.ts";
+import { commandN, fileItems, pressInFront, privateWindowItem } from "./new_window_item.ts";
 import { type PairedWindow, pairWindow } from "./navigate.ts";
 import { openApp } from "./open_app.ts";
 import { PROMPT_MS, scriptBrowser, type ScriptedWindow } from "./scripting.ts";

@@ -53,7 +53,7 @@ export function setValue(target, value) {
 }
 
 /** A page's pop-up opens a menu that is not under it in the tree. */
-export function openMenu(popUp) {
+function openMenu(popUp) {
   popUp.window.openMenu = popUp;
   if (popUp.page) return void (popUp.AXExpanded = true);
   const items = popUp.options.map((AXTitle) => node("AXMenuItem", { AXTitle, onPress: () => choose(popUp, AXTitle) }));

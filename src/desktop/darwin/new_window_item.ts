@@ -1,5 +1,5 @@
 // The menu items that make a window. Titles are translated and places vary, so each is known by more than one sign.
-import { type AxElement, type AxSession, elementsIn } from "../../../ffi/darwin/accessibility.ts";
+import type { AxSession } from "../../../ffi/darwin/accessibility.ts";
 import { kAXMenuItemModifierShift } from "../../../ffi/darwin/constants.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { poll } from "../../base/waiting.ts";
@@ -7,18 +7,8 @@ import { activateApp } from "./activation.ts";
 import { readFocus } from "./focus.ts";
 import { idleMs, watchPerson } from "./input_counter.ts";
 import type { Mac } from "./mac.ts";
-import { textIn } from "./values.ts";
+import { type BarItem, MenuBar } from "./menu_bar.ts";
 
-export interface FileItem {
-  element: AxElement;
-  title: string;
-  identifier: string;
-  /** Its shortcut. With no modifiers, that is Command and the key. */
-  key: string;
-  modifiers: number;
-}
-
-const ITEM = ["AXChildren", "AXTitle", "AXIdentifier", "AXMenuItemCmdChar", "AXMenuItemCmdModifiers"] as const;
 const QUIET = { forMs: 1000, timeoutMs: 10_000 };
 const PRESS_ATTEMPTS = 5;
 /** A menu item that worked has shown its window by then. */
@@ -26,33 +16,25 @@ const PRESSED_MS = 2000;
 /** Their Command-N makes a window in every language. In Notes or Calendar it would add to the person's own data. */
 const COMMAND_N_APPS = ["com.apple.TextEdit", "com.apple.finder", "com.apple.Terminal"];
 
-/** The items of the two menus after the app's own, and of their submenus. Later menus may hold every bookmark. */
-export async function fileItems(session: AxSession, pid: number): Promise<FileItem[]> {
-  const under = async (element: AxElement, name = "AXChildren"): Promise<AxElement[]> =>
-    elementsIn((await session.attribute(element, name)).value);
-  const items: FileItem[] = [];
-  async function add(menus: AxElement[], isSubmenu: boolean): Promise<void> {
-    for (const menu of menus) {
-      for (const element of await under(menu)) {
-        const { value } = await session.attributes(element, ITEM);
-        const [title, identifier, key] = [value.AXTitle, value.AXIdentifier, value.AXMenuItemCmdChar].map(textIn);
-        items.push({ element, title, identifier, key, modifiers: Number(value.AXMenuItemCmdModifiers) });
-        if (!isSubmenu) await add(elementsIn(value.AXChildren), true);
-      }
-    }
-  }
-  for (const bar of await under(session.application(pid), "AXMenuBar")) {
-    for (const title of (await under(bar)).slice(2, 4)) await add(await under(title), false);
+/**
+ * The items of the File menu, and of its submenus. Its title is translated and its place varies, so this takes both of
+ * the menus after the app's own. Later ones are not read, since they may hold every bookmark.
+ */
+export async function fileItems(session: AxSession, pid: number): Promise<BarItem[]> {
+  const bar = new MenuBar(session, pid);
+  const items: BarItem[] = [];
+  for (const title of (await bar.titles()).slice(1, 3)) {
+    for (const item of await bar.itemsOf(title)) items.push(item, ...await bar.itemsOf(item));
   }
   return items;
 }
 
-export function commandN(items: FileItem[]): FileItem | undefined {
+export function commandN(items: BarItem[]): BarItem | undefined {
   return items.find(({ key, modifiers }) => key === "N" && modifiers === 0);
 }
 
 /** The person may have given its shortcut to an item such as `NewWindow`, whose window is not private. */
-export function privateWindowItem(items: FileItem[]): FileItem | undefined {
+export function privateWindowItem(items: BarItem[]): BarItem | undefined {
   return items.find(({ identifier }) => identifier === "NewPrivateWindow") ??
     items.find(({ identifier, key, modifiers }) =>
       key === "N" && modifiers === kAXMenuItemModifierShift && !/^New(?!.*Private)/.test(identifier)
@@ -60,7 +42,7 @@ export function privateWindowItem(items: FileItem[]): FileItem | undefined {
 }
 
 /** An item that makes an empty window and nothing else. An editor's Command-N may add a tab, so "New Window" is first. */
-export function newWindowItem(items: FileItem[], bundleId: string = ""): FileItem | undefined {
+export function newWindowItem(items: BarItem[], bundleId: string = ""): BarItem | undefined {
   const onN = items.filter(({ key }) => key === "N");
   return onN.find(({ title }) => title === "New Window") ??
     onN.find(({ title, modifiers }) =>
@@ -69,7 +51,7 @@ export function newWindowItem(items: FileItem[], bundleId: string = ""): FileIte
 }
 
 /** Whether the app has Command-S, and so may bring back work that the person never saved. */
-export function savesDocuments(items: FileItem[]): boolean {
+export function savesDocuments(items: BarItem[]): boolean {
   return items.some(({ key, modifiers }) => key === "S" && modifiers === 0);
 }
 
@@ -81,7 +63,7 @@ export async function pressInFront(
   mac: Mac,
   session: AxSession,
   { name, pid }: { name: string; pid: number },
-  { element }: FileItem,
+  { element }: BarItem,
   hasOpened: () => Promise<boolean>,
 ): Promise<void> {
   const { libraries, op } = mac;
