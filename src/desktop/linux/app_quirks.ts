@@ -4,6 +4,8 @@ import type { Environment } from "../../base/environment.ts";
 export interface Quirk {
   options?: string[];
   variables?: Record<string, string>;
+  /** A folder that only this copy uses. It is removed when the copy quits, but not after a crash: it may hold a draft. */
+  scratch?: string;
   /**
    * The options start a copy of its own. That is best: its windows are surely the agent's, it has accessibility on,
    * and the next document that the person opens does not become a tab in it.
@@ -33,8 +35,8 @@ export function quirkOf(program: string, { env, running, hasDocument }: Circumst
         : { options: ["--disable-server"], isAlone: true };
     // 43.2 adds a tab. A copy of its own still loads the person's tabs and drafts from the data folder.
     case "gnome-text-editor": {
-      const XDG_DATA_HOME = `${env.get("XDG_RUNTIME_DIR") || "/tmp"}/hotdesk-${crypto.randomUUID()}`;
-      return { options: ["--standalone"], variables: { XDG_DATA_HOME }, isAlone: true };
+      const scratch = `${env.get("XDG_RUNTIME_DIR") || "/tmp"}/hotdesk-${crypto.randomUUID()}`;
+      return { options: ["--standalone"], variables: { XDG_DATA_HOME: scratch }, scratch, isAlone: true };
     }
     // 1.3.5 adds a tab, and its "new-window" action gives a window that nothing tells from the person's.
     case "featherpad":
@@ -52,4 +54,9 @@ export function quirkOf(program: string, { env, running, hasDocument }: Circumst
       return { options: ["--nologo", ...profile], classes: ["soffice", "libreoffice"], isSureToOpen: !hasDocument };
     }
   }
+}
+
+/** Whether the app opens the next file in whichever of its windows had the focus last, as mousepad 0.5 does. */
+export function opensInLastUsedWindow(app: string): boolean {
+  return app === "mousepad";
 }

@@ -49,9 +49,11 @@ export function appRequest(
   const args = [...quirk?.options ?? [], ...exec.args];
   if (document && !takesDocument(exec)) args.push("%f");
   const classes = [keys.get("StartupWMClass"), id, id.split(".").at(-1), program, ...quirk?.classes ?? []];
+  const command = commandOf(entry, { ...exec, args }, document);
   return {
     name,
-    command: commandOf(entry, { ...exec, args }, document),
+    // hotdesk has long ended by the time that the app quits, so a shell waits for that.
+    command: quirk?.scratch ? ["/bin/sh", "-c", '"$@" && rm -rf -- "$0"', quirk.scratch, ...command] : command,
     variables: quirk?.variables,
     folder: keys.get("Path") || undefined,
     document,

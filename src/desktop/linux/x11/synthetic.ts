@@ -1,5 +1,6 @@
 import type { KeyCombo, Point } from "../../input.ts";
 import type { AppWindow } from "../../screen.ts";
+import { opensInLastUsedWindow } from "../app_quirks.ts";
 import { familyOf } from "../browsers.ts";
 import type { Session } from "../session.ts";
 import { type Display, pair } from "./display.ts";
@@ -45,11 +46,11 @@ export async function endPretence(display: Display, window: AppWindow): Promise<
 }
 
 /**
- * Chromium opens a link, and mousepad 0.5 a file, in the window that had the focus last. Firefox has one focus for all
+ * Chromium opens a link, and some apps a file, in the window that had the focus last. Firefox has one focus for all
  * its windows, and a pretended one would take the person's keys.
  */
 export async function markLastUsed(display: Display, window: AppWindow): Promise<void> {
-  if (familyOf(window.app) !== "chromium" && window.app !== "mousepad") return;
+  if (familyOf(window.app) !== "chromium" && !opensInLastUsedWindow(window.app)) return;
   // The answer is not waited for: the app takes the events in order, and a stopped one must not hold up the keeper.
   const xid = xidOf(window);
   if (await activeWindow(display) === xid) return;
