@@ -1,5 +1,6 @@
 // A drop-down that a page draws itself. Its options may have no role, so its list is whatever has appeared since it opened.
 import { HotdeskError } from "../base/errors.ts";
+import { dropped } from "../base/operation.ts";
 import { fold, quote } from "../base/text.ts";
 import type { Element, Role, Sent } from "../desktop/content.ts";
 import { plainKey } from "../desktop/input.ts";
@@ -105,7 +106,11 @@ export class DrawnList {
     if (named.length < 2) return named[0];
     // Ant Design hides a second list for screen readers behind the first. A group's heading may repeat an option.
     const reachable: Found[] = [];
-    for (const found of named) if (await reach(this.means, found).catch(() => undefined)) reachable.push(found);
+    for (const found of named) {
+      if (await reach(this.means, found).catch(dropped(this.means.context, "reaching an option"))) {
+        reachable.push(found);
+      }
+    }
     const options = reachable.filter(({ element }) => element.role !== "text");
     const best = options.length > 0 ? options : reachable;
     if (best.length > 1) throw twinOptions(label, best.length);
@@ -161,7 +166,7 @@ export class DrawnList {
 
   /** Whether the label was shown around the closed box, and closer to it than to any other drop-down. A heading is no choice. */
   async #showsChoice(label: string): Promise<boolean> {
-    const { closed, box, means: { content, window } } = this;
+    const { closed, box, means: { content, context, window } } = this;
     const widget = lineage(closed.get(box.locator.key)).slice(0, -1).slice(0, WIDGET_DEPTH).at(-1);
     const places = closed.find(label).alike.filter(({ locator }) =>
       widget && closed.holds(widget.locator.key, locator.key)
@@ -174,7 +179,8 @@ export class DrawnList {
     const { y: top } = await content.bounds(box);
     for (const place of fold(box.element.name) === fold(label) ? [] : places) {
       if (closest(closed, [place], elements).map(({ locator }) => locator.key).join() !== box.locator.key) continue;
-      const bounds = await content.bounds({ window, locator: textElement(place).locator }).catch(() => undefined);
+      const bounds = await content.bounds({ window, locator: textElement(place).locator })
+        .catch(dropped(context, "finding where the label is"));
       // Choices may wrap, so that the first are a line above the box's field. They then come in a row of siblings.
       const isOneOfMany = (place.parent?.parent?.children.length ?? 0) > 2 &&
         place.depth === closed.get(box.locator.key)!.depth;

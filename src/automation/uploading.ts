@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { HotdeskError, needsForeground } from "../base/errors.ts";
 import { ifExists } from "../base/files.ts";
+import { dropped } from "../base/operation.ts";
 import { oneLine } from "../base/text.ts";
 import { plainKey } from "../desktop/input.ts";
 import { sameWindow, type Window } from "../desktop/screen.ts";
@@ -33,7 +34,8 @@ export async function upload(
     check: (context) => findUsable(context, window, choice),
     async act(found: Found, means) {
       const evidence = await pressEvidence(means.content, found);
-      const hasShown = (): Promise<boolean> => evidence.isSeen!().catch(() => false);
+      const hasShown = async (): Promise<boolean> =>
+        !!await evidence.isSeen!().catch(dropped(context, "looking for its effect"));
       await drop(means, found, { files, waitMs: choice.wait, hasShown }).catch((error) => {
         if (!means.input || error.code !== "needs_foreground") throw error;
         if (files.length === 1) return choose(means, found, files[0]);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Environment } from "../base/environment.ts";
 import { CLIENTS, describeClient, type InstalledClient, SETUP_NAMES } from "../clients/mod.ts";
 
@@ -9,13 +10,5 @@ export const NO_CLIENTS = `found none of ${
 export function findClients(env: Environment): InstalledClient[] {
   const programFolders = (env.get("PATH") ?? "").split(":").filter(Boolean);
   return SETUP_NAMES.map((name) => describeClient(name, env))
-    .filter(({ name, folder }) => [folder, ...programFolders.map((bin) => `${bin}/${name}`)].some(exists));
-}
-
-function exists(path: string): boolean {
-  try {
-    return Boolean(Deno.statSync(path));
-  } catch {
-    return false;
-  }
+    .filter(({ name, folder }) => [folder, ...programFolders.map((bin) => `${bin}/${name}`)].some(existsSync));
 }

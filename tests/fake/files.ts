@@ -1,3 +1,5 @@
+import { replace } from "./machine.ts";
+
 export const HOME = "/desk";
 
 /**
@@ -42,9 +44,10 @@ export function memoryFiles({ lock, now, onRead = (_path, text) => text, onAppen
       ...{ statSync: () => ({ size: 0 }), writeSync: (bytes) => bytes.length },
     }),
   };
-  const originals = Object.fromEntries(Object.keys(calls).map((name) => [name, Deno[name]]));
-  for (const [name, call] of Object.entries(calls)) {
-    Deno[name] = (path, ...rest) => (String(path).startsWith(HOME) ? call : originals[name])(path, ...rest);
-  }
-  return { [Symbol.dispose]: () => void Object.assign(Deno, originals) };
+  const byPath = ([name, call]) => [
+    name,
+    (path, ...rest) => (String(path).startsWith(HOME) ? call : replaced.originals[name])(path, ...rest),
+  ];
+  const replaced = replace(Deno, Object.fromEntries(Object.entries(calls).map(byPath)));
+  return replaced;
 }

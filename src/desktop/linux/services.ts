@@ -12,10 +12,8 @@ const NOTIFICATIONS = "org.freedesktop.Notifications";
 export async function notify(env: Environment, text: string): Promise<boolean> {
   using bus = await joinSessionBus(env);
   // The text is the summary, in which, unlike the body, markup means nothing.
-  const [app, replaces, icon, summary, body]: Argument[] = [["s", "hotdesk"], ["u", 0], ["s", ""], ["s", text], [
-    "s",
-    "",
-  ]];
+  const [app, replaces, icon]: Argument[] = [["s", "hotdesk"], ["u", 0], ["s", ""]];
+  const [summary, body]: Argument[] = [["s", text], ["s", ""]];
   const [actions, hints, timeout]: Argument[] = [["a", [], "s"], ["a", [], "{sv}"], ["i", -1]];
   const reply = bus?.call({
     destination: NOTIFICATIONS,

@@ -115,12 +115,14 @@ export class Stage {
 
   /** Goes by where the windows really are. */
   async needCover(cover: Cover): Promise<void> {
-    const { content, screen } = this.means;
+    const { content, context, screen } = this.means;
     const [{ window }, order] = [await this.get("target"), await screen.windows()];
     const above = order.slice(0, Math.max(0, order.findIndex((other) => sameWindow(other, window))));
     const area = await content.area(window);
     if (cover === "uncovered") {
-      const areas = await Promise.all(above.map((other) => content.area(other).catch(() => undefined)));
+      const areas = await Promise.all(
+        above.map((other) => content.area(other).catch(dropped(context, "measuring a window"))),
+      );
       return need(!areas.some((other) => other && contains(other, centreOf(area))), "another window covers it");
     }
     // Only the witness is known to be opaque.
