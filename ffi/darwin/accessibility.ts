@@ -93,7 +93,10 @@ export class AxSession implements Disposable {
     return elementsIn(this.#decode(this.#scope.own(create(token))))[0];
   }
 
-  /** Gives those that share a hash an identity each, by their order. All of them get another once one comes or goes. */
+  /**
+   * Gives elements that share a hash an identity each, by their order: `HASH#0of2` and `HASH#1of2`. The count is part
+   * of it, so when one of them comes or goes, no old identity can name the wrong element.
+   */
   tellApart(elements: AxElement[]): void {
     const hashOf = ({ identity }: AxElement): string => identity.split("#")[0];
     for (const [hash, alike] of Map.groupBy(new Set(elements), hashOf)) {
@@ -160,7 +163,7 @@ export class AxSession implements Disposable {
   async set(element: AxElement, name: string, value: Encodable): Promise<AxStatus> {
     const [key, encoded] = [this.#scope.encode(name), this.#scope.encode(value)];
     const code = await this.#ax.AXUIElementSetAttributeValue(this.#ref(element), key, encoded);
-    // Only for a write is this a refusal: a press that ran can give it too.
+    // For a write, this code is a refusal. `statusOf` does not treat it so, because a press that ran can give it too.
     return code === C.kAXErrorAttributeUnsupported ? "unsupported" : statusOf(code);
   }
 

@@ -38,7 +38,10 @@ export function showTopWindow(libraries: Libraries, pid: number): boolean {
   return !!serial && request?.(serial, C.kSetFrontProcessFrontWindowOnly) === 0;
 }
 
-/** By a press that hits nothing. No release follows, so that no app can take it for a click. */
+/**
+ * Makes it its app's key window, by a mouse press far outside it. No release follows, so no app can take it for a
+ * click.
+ */
 export function makeKeyWindow(libraries: Libraries, pid: number, window: number): boolean {
   const record = recordFor(window, C.kCGEventLeftMouseDown);
   record.setUint8(RECORD.unnamedFlag, 0x10);
@@ -67,7 +70,10 @@ function postRecord(libraries: Libraries, pid: number, record: DataView<ArrayBuf
   return !!serial && post(serial, new Uint8Array(record.buffer)) === 0;
 }
 
-/** By its window where that is its own. Asking by pid registers this process as an app, which may show in the Dock. */
+/**
+ * The process's serial number, which these calls take instead of a pid. It is got from the window's owner where that is
+ * this process. Asking by pid comes second, because it registers hotdesk as an app, which may then show in the Dock.
+ */
 function serialOf(libraries: Libraries, pid: number, window: number = C.kCGNullWindowID): Serial | undefined {
   const sky = libraries.open("SkyLight");
   const [serial, owner] = [newSerial(), new Int32Array(1)];

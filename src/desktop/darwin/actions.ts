@@ -1,10 +1,11 @@
-// Background actions. An app's "success" proves nothing, since WebKit only queues them, so the caller reads back.
+// Actions in the background, by the accessibility API. An app's "success" proves nothing: WebKit answers as soon as it
+// has queued the action. So these report only that it was sent, and the action loop looks for the effect.
 import { elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { fold, quote } from "../../base/text.ts";
 import type { Sent } from "../content.ts";
 import { pickOption } from "../options.ts";
-import { accept } from "./answers.ts";
+import { mustBeSent } from "./action_status.ts";
 import { giveFocus } from "./field_focus.ts";
 import { type Control, controlAt, locatorOf } from "./locators.ts";
 import { isChromium, isPage } from "./outline.ts";
@@ -18,48 +19,56 @@ const UNPRESSABLE = "the app offers no way to press it in the background";
 
 export async function press(tree: Tree, target: Control): Promise<Sent> {
   const { session, mac: { op: { fence } } } = tree;
-  const control = target.role === "text" || target.role === "clickable" ? await receiverOf(tree, target) : target;
+  const control = target.role === "text" || target.role === "clickable" ? await pressTargetOf(tree, target) : target;
   const { node, role } = control;
-  if (await opensNativeMenu(tree, control)) throw opensMenu();
+  if (await opensNativeMenu(tree, control)) throw menuRefusal();
   const isField = role === "textbox" || role === "password";
   await fence();
   let status = await (isField ? giveFocus(tree, control) : session.perform(node.element, "AXPress"));
   if (status === "unsupported" && isRow(control)) status = await pressRow(tree, control);
   if (status === "unsupported" && isDrawnComboBox(control)) status = await giveFocus(tree, control);
-  accept(tree, status, UNPRESSABLE);
+  mustBeSent(tree, status, UNPRESSABLE);
   return {};
 }
 
 /** What a click on the node would reach: itself, or the nearest thing around it that is a control or takes a press. */
-async function receiverOf(tree: Tree, target: Control): Promise<Control> {
+async function pressTargetOf(tree: Tree, target: Control): Promise<Control> {
   const ownRole = roleOf(target.node, { inPage: target.page !== undefined });
-  if (ownRole) return enabled({ ...target, role: ownRole });
+  if (ownRole) return mustBeEnabled({ ...target, role: ownRole });
   for (const visit of ancestryOf(target.visit ?? await tree.climb(target.node.element))) {
     if (isPage(visit) || roleAt(visit) === "table") break;
     const takesPress = roleAt(visit) || await tree.offers(visit.element, "AXPress");
-    if (takesPress) return enabled(controlAt(visit));
+    if (takesPress) return mustBeEnabled(controlAt(visit));
   }
   throw needsForeground(UNPRESSABLE);
 }
 
-function enabled(control: Control): Control {
+function mustBeEnabled(control: Control): Control {
   if (control.node.attributes.AXEnabled ?? true) return control;
   throw new HotdeskError("element_disabled", "it is part of a control that is disabled");
 }
 
-/** Both engines give this role to an ARIA combobox, editable or not, and never to a `<select>`. */
+/**
+ * Whether it is a drop-down that a page draws itself. WebKit and Chromium both give the role AXComboBox to an ARIA
+ * combobox, editable or not, and never to a `<select>`.
+ */
 function isDrawnComboBox({ node, page }: Control): boolean {
   return page !== undefined && node.role === "AXComboBox";
 }
 
-/** A page's own menu buttons open nothing native. A `<select>` has the same role, and its value may be blank too. */
+/**
+ * Whether a press would open one of macOS's own menus, which takes the person's keyboard for as long as it is open.
+ *
+ * In a page, a `<select>` does, and a `<button aria-haspopup>` does not, but both have the role AXPopUpButton. It is
+ * taken for a `<select>` if it has a value or options, or if it lacks AXHasPopup.
+ */
 export async function opensNativeMenu(tree: Tree, { node, page }: Control): Promise<boolean> {
   if (node.role !== "AXPopUpButton") return !page && node.role === "AXMenuButton";
   if (!page || valueOf(node) || (await choicesIn(tree, node)).length > 0) return true;
   return !await tree.attribute(node.element, "AXHasPopup");
 }
 
-export function opensMenu(): HotdeskError {
+export function menuRefusal(): HotdeskError {
   return needsForeground("an open menu would take the person's keyboard");
 }
 
@@ -69,23 +78,28 @@ export async function setText(tree: Tree, control: Control, text: string): Promi
   const unsettable = "the app does not let this value be set in the background";
   if (!await tree.ask(() => session.isSettable(element, "AXValue"))) throw needsForeground(unsettable);
 
-  // WebKit writes at the page's selection, which may be in another field. A native field tells its app of a
-  // change only while it is being edited. Chromium needs neither, and may raise its window to show the focus.
+  // Most fields must have the focus first. WebKit writes the value wherever the page's selection is, which may be in
+  // another field, and a native field tells its app of a change only while it is being edited. Chromium needs no focus,
+  // and is given none, since it may raise its window to show it.
   if ((!page || !isChromium(page)) && await giveFocus(tree, control) !== "done" && page) {
     throw needsForeground("the field did not take the focus, so the text could have gone to another");
   }
 
   const number = text.trim() && Number.isFinite(+text) ? +text : undefined;
-  // Chromium gives a number field's value as a number, but takes a number for a range of text.
+  // Write a number where the app gave one, except in Chromium: it would take the number for a range of text.
   const takesNumber = typeof attributes.AXValue === "number" && !(page && isChromium(page));
   await op.fence();
-  accept(tree, await session.set(element, "AXValue", takesNumber ? number ?? text : text), unsettable);
-  // Electron echoes a value whether or not its page has seen it, and a rich editor may keep a document of its own.
+  mustBeSent(tree, await session.set(element, "AXValue", takesNumber ? number ?? text : text), unsettable);
+  // Reading the value back proves nothing in two cases. Electron repeats what was set whether or not its page has seen
+  // it, and a rich editor may show the text without adding it to the document that it will save.
   const mayEcho = page && ((isChromium(page) && !tree.browser) || (role === "AXTextArea" && children.length > 0));
   return { echoMs: mayEcho ? Infinity : REVERT_MS };
 }
 
-/** Writing the old value again with more at its end suits plain text only: it would strip a document of its styles. */
+/**
+ * Plain text is appended by setting the old value with the new text at its end. That would strip a document of its
+ * styles, so a native text area gets the text at its caret instead, and a page's rich editor is refused.
+ */
 export async function appendText(tree: Tree, control: Control, text: string): Promise<Sent> {
   const { node, page } = control;
   const old = valueOf(node);
@@ -100,13 +114,13 @@ export async function appendText(tree: Tree, control: Control, text: string): Pr
 async function insertAt(tree: Tree, { element }: Node, offset: number, text: string): Promise<Sent> {
   const { session, mac: { op } } = tree;
   const refused = "the app does not let text be added in the background";
-  // A terminal takes a selected text, and ignores it.
+  // A terminal would accept the write below and ignore it. It shows itself by a value that cannot be set.
   if (!await tree.ask(() => session.isSettable(element, "AXValue"))) throw needsForeground(refused);
   await op.fence();
   // Were the caret not moved, the text would replace whatever is selected.
   if (await session.setCaret(element, offset) !== "done") throw needsForeground(refused);
   await op.fence();
-  accept(tree, await session.set(element, "AXSelectedText", text), refused);
+  mustBeSent(tree, await session.set(element, "AXSelectedText", text), refused);
   return { echoMs: REVERT_MS };
 }
 
@@ -118,12 +132,13 @@ export async function select(tree: Tree, control: Control, label: string): Promi
   // A native combo box is a field with suggestions.
   if (node.role === "AXComboBox") return { ...await setText(tree, control, label), option: { label } };
   const choices = await choicesIn(tree, node);
-  // Of a closed `<select>`, Safari shows no option, and Chromium only the chosen one.
+  // While a `<select>` is closed, Safari lists none of its options and Chromium only the chosen one. So a list of one
+  // may be incomplete, and a label that is not in it may exist all the same.
   const isPagePopUp = control.page !== undefined && node.role === "AXPopUpButton";
   const labels = choices.map(labelOf);
-  const isAll = choices.length > (isPagePopUp ? 1 : 0) || labels.some((other) => fold(other) === fold(label));
-  const choice = isAll ? choices[pickOption(labels, label)] : undefined;
-  // The page's copy of an option cannot close the native menu that is open over it.
+  const canPick = choices.length > (isPagePopUp ? 1 : 0) || labels.some((other) => fold(other) === fold(label));
+  const choice = canPick ? choices[pickOption(labels, label)] : undefined;
+  // While the native menu is open, a press on the page's option would leave that menu on the screen.
   if (!choice || (isPagePopUp && node.attributes.AXExpanded)) {
     throw needsForeground("the options can be picked only while their menu has the keyboard");
   }
@@ -161,6 +176,6 @@ export async function closeWindow(tree: Tree): Promise<Sent> {
     throw new HotdeskError("unsupported", `${window.id} has no close button`, { hint: "Click one of its own buttons" });
   }
   await mac.op.fence();
-  accept(tree, await session.perform(button, "AXPress"), "the window's close button cannot be pressed");
+  mustBeSent(tree, await session.perform(button, "AXPress"), "the window's close button cannot be pressed");
   return {};
 }

@@ -14,12 +14,19 @@ const REQUEST_MS = 250;
 /** How long it then gets to show the right window. A change of Space slides for about half a second. */
 const ARRIVAL_MS = 1000;
 
+/**
+ * Brings exactly this window to the front, and says whether it got there. That takes two steps, since macOS activates
+ * apps rather than windows: make it its app's main window, then bring the app forward. Either can be undone a moment
+ * later, so both are repeated until the window is seen in front. It gives up as soon as the person clicks or uses a
+ * modifier, since they may be switching windows themselves.
+ */
 export async function activateWindow(libraries: Libraries, window: { id: WindowId; pid: number }): Promise<boolean> {
   const { id, pid } = window;
   if (!surfaceOf(libraries, window)) return false;
   using session = isTrusted(libraries) ? new AxSession(libraries) : undefined;
   const raised = session && await raise(session, window);
-  // An app may keep a closed window. Bringing the app forward for its sake would show some other one.
+  // The window server still lists a closed window that its app has kept. If that is all that is left of this one,
+  // bringing the app forward would show some other window.
   if (session && !raised && !surfaceOf(libraries, window, "onScreen")) {
     if (windowServer.isOnAnotherSpace(libraries, windowNumber(id)) === false) return false;
   }
@@ -70,8 +77,9 @@ function outermost(window: AxWindow): AxWindow {
 }
 
 /**
- * Any request may be ignored, so only what is then in front counts. The last two lift every window of the app over
- * the person's others, and AppKit is slow to load.
+ * macOS may ignore any request to activate an app, so four are tried in turn, until the app is seen in front. Those
+ * that show one window come first. The last two lift all of the app's windows over the person's, and the very last has
+ * to load AppKit, which is slow.
  */
 async function bringForward(
   libraries: Libraries,

@@ -2,7 +2,10 @@ import { lockFile } from "../../base/file_lock.ts";
 import { fileKey, listFolder, makePrivateFolder, readState, removeFile, writeState } from "../../base/files.ts";
 import { type Mac, processStamp } from "./mac.ts";
 
-/** What the agents on this desk know about one run of an app. Two copies of Chrome each have their own. */
+/**
+ * One fact about one run of an app, in a file that every hotdesk process on this desk can read: for example, when
+ * Chrome was asked to build its trees. Two copies of Chrome each have their own, and so does the next run.
+ */
 export class AppMemo<T> {
   readonly #folder: string;
   readonly #path: string;
@@ -25,7 +28,8 @@ export class AppMemo<T> {
   write(value: T): void {
     makePrivateFolder(this.#folder);
     writeState(`${this.#path}.json`, { value });
-    // No later run has an ended one's names, so its lock files can go too.
+    // Remove the files of runs that have ended. Their lock files are safe to remove too, since no later run has the
+    // same prefix.
     for (const name of listFolder(this.#folder)) {
       if (!name.startsWith(prefixOf(this.mac, parseInt(name) || 0))) removeFile(`${this.#folder}/${name}`);
     }

@@ -14,7 +14,10 @@ export interface RunningApp {
 
 const LAUNCH_MS = 20_000;
 
-/** This user's copy. Another user's arguments are hidden, and a tool inside the app's bundle has no bundle id. */
+/**
+ * This user's running copy of the app. Another user's copy is known by its empty command line, which macOS hides. A
+ * helper tool inside the app's bundle is passed over because it has no bundle id.
+ */
 export function findApp({ host, libraries }: Mac, name: string): RunningApp | undefined {
   const wanted = name.normalize().toLowerCase();
   for (const pid of host.pids()) {
@@ -36,7 +39,7 @@ export async function startApp(mac: Mac, name: string, document?: string): Promi
   if (/^-|\//.test(name) || name.includes("\0")) throw notStarted("is not an app's name");
   const openBy = (flag: string): Promise<ProgramResult> =>
     runProgram(mac, mac.programs.open, ["-g", flag, name, ...document ? [document] : []], LAUNCH_MS);
-  // A name may look like a bundle id, as zoom.us does.
+  // Try it as a name first, since a name may look like a bundle id, as zoom.us does.
   const { success, stderr } = await openBy("-a");
   if (!success && !(name.includes(".") && (await openBy("-b")).success)) {
     throw notStarted(`could not be opened: ${oneLine(stderr, 200)}`);

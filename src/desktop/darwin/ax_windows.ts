@@ -20,7 +20,10 @@ export function appWindowOf({ host }: DriverContext, { number, pid, app }: Surfa
   return { id: windowId(number), pid, app, process: processOf(host, pid) };
 }
 
-/** Apps also own invisible windows, and slivers such as a status bubble or the toolbar of a full-screen window. */
+/**
+ * Whether it is large and opaque enough to be a real window. Apps also own invisible ones, and slivers such as a status
+ * bubble or the toolbar of a full-screen window.
+ */
 export function isSubstantial({ alpha, frame }: Surface): boolean {
   return alpha > 0 && frame.width >= 100 && frame.height >= 100;
 }
@@ -41,8 +44,9 @@ export function surfaceOf(
 }
 
 /**
- * The window server's number for a window; 0 when it has none. Without the private call it goes by the frame, then
- * the title. It is `unavailable` for lookalikes, since a guess could lead into the person's window.
+ * The window server's number for a window; 0 when it has none. Where the private call for that is missing, the window
+ * is matched by its frame, and then by its title. If two still look alike the status is `unavailable`, since a guess
+ * could lead into the person's window.
  */
 export async function numberOf(session: AxSession, window: AxElement): Promise<AxReply<number>> {
   const exact = await session.windowNumber(window);
@@ -65,7 +69,10 @@ interface WindowSearch {
   wantsSheets(found: AxWindow[]): boolean;
 }
 
-/** An app's windows, then their sheets. One unanswered message ends the search. It is `unavailable` if one has no known number. */
+/**
+ * An app's windows, and then their sheets. The search stops at the first message that the app does not answer. The
+ * status is `unavailable` if the number of some window could not be told.
+ */
 export async function axWindows(
   session: AxSession,
   pid: number,
@@ -102,6 +109,6 @@ export async function findAxWindow(
 ): Promise<AxReply<AxWindow | undefined>> {
   const { status, value } = await axWindows(session, pid, { wanted: id, wantsSheets: () => true });
   const found = value.find((window) => window.id === id);
-  // An app that fails to list its windows has not said that this one is closed.
+  // If the app failed to list its windows, this one may still be open. "unanswered" makes the caller ask again.
   return { status: found ? "done" : status === "failed" ? "unanswered" : status, value: found };
 }

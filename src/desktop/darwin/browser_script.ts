@@ -41,8 +41,9 @@ function run([json]) {
 }`;
 
 /**
- * For a browser's only copy. JXA cannot choose among several, even when given a pid, and it starts an app that has
- * quit. Asking whether it runs sends no event.
+ * The script for a browser that has only one copy running. JavaScript for Automation (JXA) cannot choose among several,
+ * even when it is given a pid. It would also start a browser that has quit, so each use asks `running()` first, which
+ * sends no event.
  */
 export const PLAIN_SCRIPT = `function connect({ bundleId }) {
   const app = Application(bundleId);
@@ -60,9 +61,12 @@ export const PLAIN_SCRIPT = `function connect({ bundleId }) {
 }${VERBS}`;
 
 /**
- * Scripting Bridge sends its events to one process. One that fails throws nothing, and sets `lastError` on its sender.
- * Taking a part of an object sends none. It is not asked to make a window or step through the history: JXA is reported
- * not to see those methods.
+ * The script for one of several copies of a browser, since Scripting Bridge can address a process by its pid.
+ *
+ * An event that fails throws nothing, but sets `lastError` on the object that sent it, so `send` looks there. `window`
+ * and `tab` only build references, and send no event. This script has no `make` or `tell`, because JXA is reported not
+ * to see those methods: with several copies, a window is opened by the menu, and going back or forward needs
+ * --activate.
  */
 export const BRIDGE_SCRIPT = `function connect({ pid }) {
   ObjC.import("ScriptingBridge");

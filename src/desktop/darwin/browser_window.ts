@@ -19,7 +19,8 @@ const BETWEEN_PAGES: Page = { key: "", url: "", state: "loading" };
 export function browserWindow(mac: Mac, list: WindowList, window: Window): BrowserWindow | undefined {
   const browser = browserOf(mac, window.pid);
   if (!browser || window.parent) return undefined;
-  // The tree knows of a load only once the server has answered. Chrome's dictionary knows sooner; Safari's never.
+  // The accessibility tree shows a load only once the server has answered. Chrome's scripting dictionary shows it from
+  // the request on; Safari's has no such property.
   const awaitsServer = async (): Promise<boolean> =>
     browser.dialect === "chrome" && !!(await scripted(mac, list, browser, window))?.isLoading;
   return {
@@ -41,6 +42,10 @@ async function scripted(
   return (await pairQuietly(mac, browser, await list.of(pid), [id]))?.get(id);
 }
 
+/**
+ * The page that the window shows. While one page gives way to the next, reading the tree often fails or goes
+ * unanswered, so that counts as loading. Undefined when the window cannot be reached, or is frozen.
+ */
 export async function pageOf(mac: Mac, window: Window): Promise<Page | undefined> {
   let isReached = false;
   try {
@@ -52,14 +57,15 @@ export async function pageOf(mac: Mac, window: Window): Promise<Page | undefined
 }
 
 async function pageIn(tree: Tree): Promise<Page | undefined> {
-  // No load would ever be seen to end.
+  // A frozen tree is not updated, so a caller that waited for a load to end would wait in vain.
   if (await isFrozen(tree)) return undefined;
   const pages = (await outline(tree)).filter(isPage);
   // A side panel is a page too, of the browser's own.
   const page = pages.find((one) => WEB_PAGE.test(urlOf(one))) ?? pages[0];
   if (!page && !await isBlankTab(tree)) return BETWEEN_PAGES;
   const url = page && urlOf(page) || "about:blank";
-  // A page in a new process can have the identity of the one that it replaced, but then it is of another site.
+  // The key must change with each new page. Its identity alone may not: identities start over in a new web process. But
+  // a browser starts one only for another site, so the site is part of the key.
   const key = `${page?.element.identity} ${url.split("/", 3).join("/")}`;
   return {
     key,
@@ -68,7 +74,10 @@ async function pageIn(tree: Tree): Promise<Page | undefined> {
   };
 }
 
-/** Safari's blank tab has no page at all, but nor has one whose web process is yet to answer. Its dictionary knows. */
+/**
+ * Safari shows no page in two cases: a blank tab, and a tab whose web process has yet to answer. Only the URL in its
+ * scripting dictionary tells them apart.
+ */
 async function isBlankTab({ mac, browser, window, hasGaps }: Tree): Promise<boolean> {
   if (hasGaps || browser?.dialect !== "safari") return false;
   return !WEB_PAGE.test((await scripted(mac, new WindowList(mac), browser, window))?.shown.url ?? "");

@@ -49,7 +49,9 @@ export function copiesOf({ host }: Mac, { name }: Browser): number[] {
   return host.pids().filter((pid) => host.process(pid)?.name === name && host.commandLine(pid).length > 0);
 }
 
-/** Then only Scripting Bridge reaches the right one, and it can do less. */
+/**
+ * With other copies running, only `BRIDGE_SCRIPT` reaches the right one, and that can do less than the plain script.
+ */
 export function hasOtherCopies(mac: Mac, browser: RunningBrowser): boolean {
   return copiesOf(mac, browser).some((pid) => pid !== browser.pid);
 }

@@ -3,7 +3,7 @@ import { HotdeskError } from "../../base/errors.ts";
 import { cellName, isPlainNumber, type Range } from "../cells.ts";
 import type { Element, Locator, Sent } from "../content.ts";
 import { setText } from "./actions.ts";
-import { accept } from "./answers.ts";
+import { mustBeSent } from "./action_status.ts";
 import { boundsOf } from "./geometry.ts";
 import { type Control, controlAt, locatorOf } from "./locators.ts";
 import { plainOutline } from "./outline.ts";
@@ -12,7 +12,7 @@ import { pressRow } from "./rows.ts";
 import { cellText } from "./text.ts";
 import { MAX_NODES, type Node, type Tree } from "./tree.ts";
 
-/** A cell's key is this, its address, a space and its table's key. Its hint is its table's. */
+/** A cell's key is `cell B7 TABLE_KEY`. Its hint is that of its table. */
 const CELL_KEY = /^cell (\w+) (.*)$/;
 
 export const isCell = ({ key }: Locator): boolean => CELL_KEY.test(key);
@@ -35,7 +35,7 @@ export async function findCell(
 }
 
 export async function pressCell(tree: Tree, { visit }: Control): Promise<Sent> {
-  accept(tree, await pressRow(tree, { node: visit!.parent! }), "its row cannot be selected in the background");
+  mustBeSent(tree, await pressRow(tree, { node: visit!.parent! }), "its row cannot be selected in the background");
   return {};
 }
 

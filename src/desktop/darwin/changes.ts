@@ -1,5 +1,6 @@
-// What happens on the screen. macOS announces it only to a run loop, so the window server is asked instead. That is
-// cheap, and apps are sent no message unless it has news.
+// Reports what happens on the screen. macOS sends notifications only to a process with a run loop, which hotdesk lacks,
+// so this polls the window server's list of windows. That is cheap. Apps are asked about their windows only for a short
+// while after that list has changed.
 import { isTrusted } from "../../../ffi/darwin/accessibility.ts";
 import { kCGPopUpMenuWindowLevel } from "../../../ffi/darwin/constants.ts";
 import { isScreenLocked, type Surface, surfaces } from "../../../ffi/darwin/window_server.ts";
@@ -12,9 +13,9 @@ import type { Mac } from "./mac.ts";
 import { TOP_WINDOW_LAYER, WindowList } from "./window_list.ts";
 
 const POLL_MS = 40;
-/** An app tells of its new window, or of its focus, a little after the window server does. */
+/** How long apps are asked after a change. An app knows of its new window or focus a little after the window server. */
 const CATCH_UP_MS = 1500;
-/** A swipe between Spaces ends well before its animation does. */
+/** A change of focus this soon after a gesture is put down to it: a swipe ends well before the Space has slid in. */
 const GESTURE_MS = 1000;
 
 export async function watchScreen(mac: Mac, onChange: () => void): Promise<Changes> {

@@ -14,7 +14,7 @@ import { focusedElement, inspect, listElements } from "./elements.ts";
 import { findControl } from "./find.ts";
 import { areaOf, boundsOf, isHitAt, isInView } from "./geometry.ts";
 import { askForPermissions, missingGrant } from "./grants.ts";
-import { isOpen } from "./habits.ts";
+import { isRouteOpen } from "./habits.ts";
 import type { Control } from "./locators.ts";
 import { connect, type Mac, runProgram, SYSTEM_PATHS, type SystemPaths } from "./mac.ts";
 import { listMenu, runMenuItem } from "./menus.ts";
@@ -70,7 +70,7 @@ function contentOn(mac: Mac): Content {
     isInView: (target) => withControl(mac, target, isInView),
     isHitAt: (target, point) => withControl(mac, target, (tree, control) => isHitAt(tree, control, point)),
     area: (window) => Promise.try(() => areaOf(mac, window)),
-    takesEvents: (window, kind) => Promise.try(() => isOpen(mac, window, kind)),
+    takesEvents: (window, kind) => Promise.try(() => isRouteOpen(mac, window, kind)),
     prefersActions: true,
     text: (window, locator) =>
       locator
@@ -78,7 +78,8 @@ function contentOn(mac: Mac): Content {
         : withTree(mac, window, windowText),
     screenshot: (window) => screenshot(mac, window),
     dump: (window) => withTree(mac, window, dumpWindow),
-    // An app's notifications need a run loop, so anything may have changed at any time.
+    // Hearing an app's notifications takes a run loop, which hotdesk lacks. So the caller is told at every tick that
+    // something may have changed.
     changes(_window, onChange): Promise<Disposable> {
       const timer = setInterval(onChange, LOOK_MS);
       return Promise.resolve({ [Symbol.dispose]: () => clearInterval(timer) });

@@ -9,12 +9,15 @@ import type { Tree, Visit } from "./tree.ts";
 
 type Wanted = Pick<ElementQuery, "clickables" | "except">;
 
-/** What these find is never a list box. */
+/** Searches that never find a list box, and so find only controls that have no options inside them. */
 const SIMPLE_KEYS = ["AXButtonSearchKey", "AXCheckBoxSearchKey", "AXTextFieldSearchKey", "AXLinkSearchKey"];
-/** WebKit's idea of a control leaves out links and custom widgets. */
+/** Together these find every control. In WebKit, the first alone leaves out links and custom widgets. */
 export const CONTROL_KEYS = ["AXControlSearchKey", ...SIMPLE_KEYS, "AXKeyboardFocusableSearchKey"];
 
-/** Those among the visits and in their pages. `except` only saves messages: some of those keys still come. */
+/**
+ * The controls among the visits, and inside any of them that are pages. `except` only saves messages: some of those
+ * keys still come, and the caller must filter.
+ */
 export async function* controls(tree: Tree, visits: Visit[], wanted: Wanted = {}): AsyncGenerator<Control> {
   const ordered = tree.browser ? [...visits.filter(isPage), ...visits.filter((visit) => !isPage(visit))] : visits;
   for (const visit of ordered) {
@@ -23,7 +26,10 @@ export async function* controls(tree: Tree, visits: Visit[], wanted: Wanted = {}
   }
 }
 
-/** By the page's own search where it has one, which spares reading its text and layout. */
+/**
+ * A page's controls. Its own search finds them all in one message, where a walk would read every text and box. It is
+ * walked only when clickables are wanted, which no search finds, or when the search gives nothing.
+ */
 async function* pageControls(tree: Tree, page: Visit, { clickables, except }: Wanted): AsyncGenerator<Control> {
   const matches = await searchPage(tree, page, CONTROL_KEYS);
   const done = new Set<AxElement>();

@@ -6,7 +6,7 @@ import type { OpenOptions } from "../content.ts";
 import { mustExist, pathOf } from "../file_urls.ts";
 import { BROWSER_NAMES } from "./browsers.ts";
 
-/** Given a file or a package, these run it or start some other app for it. */
+/** Apps that would run a file or an .app that they are given, or start some other app for it. They get only folders. */
 const RUNS_FILES = /^((com\.apple\.)?(finder|terminal)|(com\.googlecode\.)?iterm2?)(\.app)?$/i;
 
 /** Its absolute path, or undefined for none. It throws for a request that the app cannot take. */

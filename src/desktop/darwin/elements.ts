@@ -35,7 +35,7 @@ export async function inspect(tree: Tree, control: Control): Promise<Element> {
   return { ...await describe(tree, control), ...kind && { field: { kind } }, ...takesEnter && { takesEnter } };
 }
 
-/** An app names one focused element, so nothing is known about any window but the one that it has in front. */
+/** An app has one focused element for all its windows, so this is undefined for any window but its key one. */
 export async function focusedElement(tree: Tree): Promise<Element | undefined> {
   if (!tree.session.hasTokens) await plainOutline(tree);
   const visit = await tree.focused();

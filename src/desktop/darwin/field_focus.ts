@@ -2,7 +2,7 @@
 import type { AxStatus } from "../../../ffi/darwin/accessibility.ts";
 import { needsForeground } from "../../base/errors.ts";
 import { poll } from "../../base/waiting.ts";
-import { requireRoute, trialOf } from "./habits.ts";
+import { requireRoute, trialFlagOf } from "./habits.ts";
 import { isAppInFront, keepingKeyWindow } from "./key_window.ts";
 import type { Control } from "./locators.ts";
 import { isChromium } from "./outline.ts";
@@ -19,15 +19,20 @@ export async function giveFocus(tree: Tree, control: Control): Promise<AxStatus>
   return await (isInWebKit(control) ? keepingKeyWindow(tree, move) : move());
 }
 
-/** For one who is keeping the key window. A write makes WebKit ask its app for the focus, which may bring that forward. */
+/**
+ * Call it inside `keepingKeyWindow` or `asKeyWindow`. Setting AXFocused in a page makes WebKit ask Safari for the
+ * focus, which may bring Safari forward. So a field is pressed first, and AXFocused is set in the background only where
+ * the self-test has seen that to be safe.
+ */
 export async function moveFocus(tree: Tree, control: Control): Promise<AxStatus> {
   const { mac, session, window } = tree;
   const { node: { element }, role } = control;
   await mac.op.fence();
   if (!isInWebKit(control)) return await session.set(element, "AXFocused", true);
 
-  // A press focuses a field from within the page, and asks the app for nothing. A trial is there to try the write.
-  const mayPress = (role === "textbox" || role === "password") && !trialOf(mac, window).read();
+  // A press focuses a field from within the page, and asks Safari for nothing. The self-test's own window skips it,
+  // since the self-test is there to see what setting AXFocused does.
+  const mayPress = (role === "textbox" || role === "password") && !trialFlagOf(mac, window).read();
   if (mayPress && await session.perform(element, "AXPress") === "done" && await hasFocus(tree, control, PRESS_MS)) {
     return "done";
   }

@@ -9,7 +9,10 @@ import { isPage, plainOutline, searchPage } from "./outline.ts";
 import { hasParts, roleOf } from "./roles.ts";
 import type { Tree, Visit } from "./tree.ts";
 
-/** Only the key decides; the hint saves messages. */
+/**
+ * Follows the locator's hint, which takes a few messages, and otherwise searches the window. Either way, a node counts
+ * only if it has the locator's key.
+ */
 export async function findControl(tree: Tree, locator: Locator): Promise<Control | undefined> {
   if (isMenuItem(locator)) return await findMenuItem(tree, locator);
   if (isCell(locator)) return await findCell(tree, locator, findControl);
@@ -52,7 +55,8 @@ async function follow(tree: Tree, path: number[]): Promise<Visit | undefined> {
 
 async function findAnywhere(tree: Tree, { key, hint, isText }: Locator): Promise<Control | undefined> {
   const visits = (await plainOutline(tree)).filter((visit) => !isPage(visit) || key.startsWith(keyPrefix(tree, visit)));
-  // Whole pages are walked only for what their search cannot find, or every control that went would cost a walk.
+  // Walk whole pages only for a node that their search cannot find: a text, or a clickable, whose hint has a slash.
+  // Otherwise each look for a control that has gone would cost a walk.
   const mayHaveNoRole = isText || hint === undefined || hint.includes("/");
   for await (const control of mayHaveNoRole ? everyNode(tree, visits) : controls(tree, visits)) {
     const { page, node: { element } } = control;

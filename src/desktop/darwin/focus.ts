@@ -13,7 +13,10 @@ export interface Focus {
 /** An app in the background may be stuck, and a hook is waiting. */
 const ANSWER_MS = 100;
 
-/** Where no app says that it is in front, the topmost ordinary window stands in. */
+/**
+ * The app in front, and its focused window. Where no app says that it is in front, the topmost ordinary window is
+ * taken.
+ */
 export async function readFocus(libraries: Libraries): Promise<Focus> {
   using session = isTrusted(libraries) ? new AxSession(libraries) : undefined;
   const pid = frontPid(libraries) ?? (session && await askWhoIsInFront(session));
@@ -33,7 +36,10 @@ export async function readFocus(libraries: Libraries): Promise<Focus> {
 
 const isOrdinary = (surface: Surface): boolean => surface.layer === 0 && isSubstantial(surface);
 
-/** While a Chromium app is in front, AXFocusedApplication has no value or names the app before, so each is asked. */
+/**
+ * Asks each app that has a window whether it is in front. The system's own answer, AXFocusedApplication, is not enough:
+ * while a Chromium app is in front, it is empty or names the app that was there before.
+ */
 async function askWhoIsInFront(session: AxSession): Promise<number | undefined> {
   const named = elementsIn((await session.attribute(session.systemWide, "AXFocusedApplication")).value);
   for (

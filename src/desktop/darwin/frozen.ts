@@ -6,13 +6,20 @@ import { drawsWhenCovered, isChromiumApp } from "./engines.ts";
 import { habitOf } from "./habits.ts";
 import type { Tree } from "./tree.ts";
 
-/** Chromium's tree is updated as its page is drawn. SwiftUI drops the tree of a window that is on another Space. */
+/**
+ * A window that shows at all is never frozen. For one that is wholly out of sight, it depends on the app. Chromium
+ * updates its tree only as it draws, and so stops, unless it was started to draw when covered or the self-test saw it
+ * go on. SwiftUI drops the tree of a window on another Space. Any other app is believed to go on, unless the self-test
+ * saw it stop.
+ */
 export async function isFrozen(tree: Tree): Promise<boolean> {
   const { mac, window, root } = tree;
   const shown = surfaces(mac.libraries, "onScreen");
   const at = shown.findIndex(({ number }) => windowId(number) === window.id);
   const opaque = shown.slice(0, at).filter(({ layer, alpha }) => layer === 0 && alpha === 1);
-  if (at >= 0 && opaque.reduce((rest, { frame }) => without(rest, frame), [shown[at].frame]).length > 0) return false;
+  if (at >= 0 && opaque.reduce((rest, { frame }) => uncoveredParts(rest, frame), [shown[at].frame]).length > 0) {
+    return false;
+  }
 
   const isChromium = isChromiumApp(mac, window.pid);
   if (isChromium && at < 0 && await tree.attribute(root, "AXMinimized")) return true;
@@ -21,7 +28,7 @@ export async function isFrozen(tree: Tree): Promise<boolean> {
 }
 
 /** What is left of the pieces: their parts above and below the cover, and to its left and right. */
-function without(pieces: Rect[], cover: Rect): Rect[] {
+function uncoveredParts(pieces: Rect[], cover: Rect): Rect[] {
   return pieces.flatMap(({ x, y, width, height }) => {
     const [right, bottom] = [x + width, y + height];
     const [top, end] = [cover.y, cover.y + cover.height].map((edge) => Math.min(Math.max(edge, y), bottom));

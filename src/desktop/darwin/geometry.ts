@@ -27,6 +27,7 @@ export async function boundsOf(tree: Tree, element: AxElement): Promise<Rect> {
   return frame;
 }
 
+/** Whether a click at this point would reach the control. Undefined when the app's hit test cannot tell. */
 export async function isHitAt(tree: Tree, { node, page }: Control, { x, y }: Point): Promise<boolean | undefined> {
   // Chromium answers with a guess from the elements' boxes, and asks the page only afterwards.
   if (page && isChromium(page)) return undefined;
@@ -35,7 +36,8 @@ export async function isHitAt(tree: Tree, { node, page }: Control, { x, y }: Poi
   const hit = element && await tree.climb(element);
   if (!hit) return undefined;
   if (ancestryOf(hit).some(({ element }) => element === node.element)) return true;
-  // Many views answer for everything in them.
+  // The hit is not the control or a part of it. If it is a view around the control, that proves nothing: many views
+  // answer for everything in them.
   const isAround = ancestryOf(await tree.climb(node.element)).some(({ element }) => element === hit.element);
   return isAround ? undefined : false;
 }

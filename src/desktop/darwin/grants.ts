@@ -11,7 +11,10 @@ export type Grant = "Accessibility" | "Automation" | "Screen Recording";
 const LAUNCHD_PID = 1;
 const SSH_GRANTEE = "/usr/libexec/sshd-keygen-wrapper";
 
-/** macOS asks not about hotdesk but about the app that is responsible for it, usually a terminal. */
+/**
+ * The app to name when telling the person to grant a permission. macOS grants it not to hotdesk but to the app that is
+ * responsible for hotdesk, which is usually a terminal.
+ */
 export function grantee({ host, env, libraries }: Mac): string {
   const chain = lineage(host, Deno.pid).filter(({ id }) => id.pid !== LAUNCHD_PID);
   if (chain.some(({ name }) => name.startsWith("sshd"))) return SSH_GRANTEE;
@@ -20,13 +23,14 @@ export function grantee({ host, env, libraries }: Mac): string {
   // Where the system does not say, it is most likely whatever launchd started.
   const path = named || executablePath(libraries, chain.at(-1)?.id.pid ?? Deno.pid);
   const [bundle, name] = /^.*?([^/]+)\.app(?=\/)/.exec(path) ?? [];
-  // An app in a hidden place, such as an agent's own copy, has a name much like that of the app that started it.
+  // Outside Applications, give the whole path. An agent may keep a copy of its own there, under much the same name as
+  // the app that the person knows.
   if (bundle) return /\/Applications\//.test(bundle) ? name : bundle;
   // tmux and its like are adopted by launchd, but still answer to the app that they were started from.
   return named || (env.get("__CFBundleIdentifier") ?? path);
 }
 
-/** Automation is asked for by the first script that needs it. */
+/** Makes macOS ask for Accessibility and Screen Recording. It asks for Automation by itself, at the first script. */
 export function askForPermissions({ libraries }: Mac): void {
   askForTrust(libraries);
   if (!mayRecordScreen(libraries)) askToRecordScreen(libraries);

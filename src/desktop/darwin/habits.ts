@@ -1,4 +1,6 @@
-// What has been seen of how apps behave, on this Mac and this build of its system.
+// A habit is something that `doctor --self-test` has seen an app do on this Mac and this build of macOS, such as taking
+// keys in the background without coming forward. A route is a way to act in the background that stays shut until its
+// habit has been seen.
 import { hardwareId, kernelText } from "../../../ffi/darwin/kernel.ts";
 import { HotdeskError } from "../../base/errors.ts";
 import { fileKey, makePrivateFolder, readState, writeState } from "../../base/files.ts";
@@ -22,28 +24,28 @@ export function habitOf(mac: Mac, { pid }: Window, habit: Habit): boolean | unde
 export function recordHabits(mac: Mac, { pid }: Window, habits: Partial<Record<Habit, boolean>>): void {
   makePrivateFolder(folderOf(mac));
   for (const [habit, holds] of Object.entries(habits)) {
-    // The next run of the app may not have the flag.
+    // A Chrome that was started with the flag for it draws when covered, but its next run may lack the flag.
     if (habit === "covered" && drawsWhenCovered(mac, pid)) continue;
     writeState(pathOf(mac, kindOf(mac, pid), habit), { holds });
   }
 }
 
-/** Set for a window of the self-test's. */
-export function trialOf(mac: Mac, { pid, id }: Window): AppMemo<boolean> {
+/** Set for a window that the self-test is trying. Every route is open there, or none could ever be tried. */
+export function trialFlagOf(mac: Mac, { pid, id }: Window): AppMemo<boolean> {
   return new AppMemo(mac, pid, `trial-${id}`);
 }
 
 /** The window that the self-test last placed in this app. */
-export function placedIn(mac: Mac, pid: number): AppMemo<WindowId> {
+export function lastPlacedIn(mac: Mac, pid: number): AppMemo<WindowId> {
   return new AppMemo(mac, pid, "placed");
 }
 
-export function isOpen(mac: Mac, window: Window, route: Route): boolean {
-  return trialOf(mac, window).read() ?? habitOf(mac, window, route) ?? false;
+export function isRouteOpen(mac: Mac, window: Window, route: Route): boolean {
+  return trialFlagOf(mac, window).read() ?? habitOf(mac, window, route) ?? false;
 }
 
 export function requireRoute(mac: Mac, window: Window, route: Route): void {
-  if (isOpen(mac, window, route)) return;
+  if (isRouteOpen(mac, window, route)) return;
   throw new HotdeskError("needs_foreground", `on this Mac, that has not been seen to be safe in the background`, {
     hint: "Repeat it with --activate --reason TEXT. The person can have it tried, with `hotdesk doctor --self-test`",
   });
@@ -56,7 +58,10 @@ export function openRoutes(mac: Mac): string[] {
   );
 }
 
-/** One native app stands for all of them, but neither it nor Chrome stands for an Electron app. */
+/**
+ * What a habit is recorded under. Each browser has its own. All native apps share what was seen in TextEdit. Electron
+ * apps are like neither, so they are a kind apart.
+ */
 function kindOf(mac: Mac, pid: number): string {
   return browserOf(mac, pid)?.name ?? (isChromiumApp(mac, pid) ? "Electron" : NATIVE);
 }

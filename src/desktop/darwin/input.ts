@@ -61,8 +61,9 @@ export class DarwinInput implements Input {
   }
 
   /**
-   * The window server also lists overlays that let clicks through, and a hit test may name a helper of the window's
-   * own app, so the two have to agree.
+   * The other app whose window would get a click at this point. Neither source is enough alone: the window server also
+   * lists overlays that let clicks through, and a hit test may name a helper of the window's own app. So the two have
+   * to agree.
    */
   async coveringApp(window: Pick<AppWindow, "id" | "pid">, { x, y }: Point): Promise<string | undefined> {
     const shown = surfaces(this.#mac.libraries, "onScreen");

@@ -19,16 +19,25 @@ const ORDINARY = [
   C.kCGEventRightMouseUp,
 ];
 const SHORTCUT_FLAGS = C.kCGEventFlagMaskCommand | C.kCGEventFlagMaskControl | C.kCGEventFlagMaskAlternate;
-/** A posted event that has not been counted by then never will be, and must not hide one of the person's. */
+/**
+ * How long an event that hotdesk posted may take to show in the counts. After that it is no longer expected, or it
+ * would be subtracted from the person's own input.
+ */
 const ECHO_MS = 500;
 
-/** Each call of the result gives the input since the last. For a `using` scope. */
+/**
+ * For a `using` scope. Each `read` gives the input since the last one.
+ *
+ * The counts include what this process posts, so each post is noted, and later subtracted from its type's count. For
+ * example, if hotdesk posted two keys and the count rose by two, the input is its `own`. If it rose by three, someone
+ * else pressed a key.
+ */
 export function countInput({ libraries, host, onPost }: Mac): Disposable & { read(): InputChange[] } {
   const counts = new Map(COUNTED.map((type) => [type, eventCount(libraries, type)]));
-  let unechoed: { type: number; at: number }[] = [];
+  let uncounted: { type: number; at: number }[] = [];
   let postedAt = -Infinity;
   let wasShortcutHeld = false;
-  const notePost = (type: number): void => void unechoed.push({ type, at: postedAt = host.now() });
+  const notePost = (type: number): void => void uncounted.push({ type, at: postedAt = host.now() });
   onPost.add(notePost);
 
   function read(): InputChange[] {
@@ -44,22 +53,26 @@ export function countInput({ libraries, host, onPost }: Mac): Disposable & { rea
       let fresh = (count - counts.get(type)!) >>> 0;
       counts.set(type, count);
       if (fresh === 0) continue;
-      // A posted modifier should count as a change of flags. If it counts as a key, it must not pass for the person's.
+      // A posted modifier should show in the count of flag changes. In case macOS counts it as a key instead, it is
+      // subtracted there too.
       const isEcho = (posted: number): boolean =>
         posted === type || (posted === C.kCGEventFlagsChanged && type === C.kCGEventKeyDown);
-      unechoed = unechoed.filter((posted) => !isEcho(posted.type) || fresh === 0 || (fresh--, false));
+      uncounted = uncounted.filter((posted) => !isEcho(posted.type) || fresh === 0 || (fresh--, false));
       if (type === C.kCGEventFlagsChanged) continue;
       const isCommand = CLICKS.includes(type) || isShortcut || isKeyDown(libraries, C.KEYCODES.Return);
       const at = now - Math.round(idleSeconds(libraries, type) * 1000);
       inputs.push({ is: "input", at, isCommand, source: fresh === 0 ? "own" : undefined });
     }
-    unechoed = unechoed.filter(({ at }) => now - at < ECHO_MS);
+    uncounted = uncounted.filter(({ at }) => now - at < ECHO_MS);
     return inputs;
   }
   return { read, [Symbol.dispose]: () => void onPost.delete(notePost) };
 }
 
-/** An event for one process is not counted, but it does reset the time since any input. Every process has to know. */
+/**
+ * Call it before posting an event to one process. Such an event is not counted, but it does reset the time since any
+ * input, and so would pass for the person in every hotdesk process. `idleMs` reads this note.
+ */
 export function notePosted(mac: Mac): void {
   makePrivateFolder(`${mac.home}/darwin`);
   writeState(postedPath(mac), { at: mac.host.now(), boot: mac.host.boot });
@@ -67,7 +80,10 @@ export function notePosted(mac: Mac): void {
 
 const postedPath = ({ home }: Mac): string => `${home}/darwin/posted.json`;
 
-/** Since the latest input that was not posted to one process. */
+/**
+ * The time since the latest input. If that may be an event that hotdesk posted to one process, the times of the
+ * ordinary event types are used instead, since such a post leaves those alone.
+ */
 export function idleMs(mac: Mac): number {
   const { libraries, host } = mac;
   const sinceAny = idleSeconds(libraries) * 1000;

@@ -1,5 +1,5 @@
-// An app has one key window, which gets its keys and its menu commands. It is also where the person lands on coming
-// back to the app, so an agent only borrows that place.
+// An app has one key window, which gets its keys and its menu commands, even while the app is in the background. It is
+// also where the person lands on coming back to the app. So an agent only borrows that place, and gives it back.
 import { type AxElement, elementsIn } from "../../../ffi/darwin/accessibility.ts";
 import { frontPid, makeKeyWindow, pretendActive } from "../../../ffi/darwin/front_process.ts";
 import { interrupted, needsForeground } from "../../base/errors.ts";
@@ -7,17 +7,17 @@ import { delay, poll } from "../../base/waiting.ts";
 import { AppMemo } from "./app_memo.ts";
 import { numberOf, surfaceOf, windowNumber } from "./ax_windows.ts";
 import { readFocus } from "./focus.ts";
-import { placedIn } from "./habits.ts";
+import { lastPlacedIn } from "./habits.ts";
 import { notePosted, watchPerson } from "./input_counter.ts";
 import type { Tree } from "./tree.ts";
 
 /** Throws once the window is no longer the key one, or the person has come to its app. */
 type Confirm = () => Promise<void>;
 
-interface Ending {
-  /** It is tried first, when the key window is to be given back. */
-  giveBack?(previous: AxElement, isOwed: () => Promise<boolean>): Promise<void>;
-  /** It comes last, before the next agent's turn. */
+interface Cleanup {
+  /** A way to give the key window back. If it is absent or does not work, the previous window is made the main one. */
+  giveBack?(previous: AxElement, mustRestore: () => Promise<boolean>): Promise<void>;
+  /** Runs last, whatever happened, while other agents are still kept out. */
   end?(): Promise<void>;
 }
 
@@ -25,7 +25,10 @@ const LOCK_MS = 30_000;
 const SWITCH_MS = 500;
 /** How long a busy app gets to work through the events that were posted to it. */
 const QUEUE_MS = 5000;
-/** An app may drop a record that comes while it handles the one before. */
+/**
+ * A record is a private message that tells an app which window is active. An app may drop one that comes while it
+ * handles the one before.
+ */
 const RECORD_GAP_MS = 120;
 
 export async function isAppInFront({ mac: { libraries }, window }: Tree): Promise<boolean> {
@@ -40,18 +43,22 @@ export async function isKeyWindow(tree: Tree): Promise<boolean> {
   return await keyWindowOf(tree) === tree.root;
 }
 
-/** Not through the tree, which would refuse once the command has been cancelled. */
+/**
+ * Asks the session directly. The tree refuses once the command is cancelled, and the key window must still be given
+ * back then.
+ */
 async function keyWindowOf({ session, window }: Tree): Promise<AxElement | undefined> {
   return elementsIn((await session.attribute(session.application(window.pid), "AXFocusedWindow")).value)[0];
 }
 
 /**
- * For work that may make the window, or one that it opens, the key one. One agent does such work in an app at a time.
+ * Runs work that may make this window, or one that it opens, the key one, and then restores the one that was. It is
+ * refused while the person is in another window of the app. One agent does such work in an app at a time.
  */
 export async function keepingKeyWindow<T>(
   tree: Tree,
   work: (previous?: AxElement) => Promise<T>,
-  { giveBack, end }: Ending = {},
+  { giveBack, end }: Cleanup = {},
 ): Promise<T> {
   const { mac, window, session, root } = tree;
   using _lock = await new AppMemo(mac, window.pid, "key-window").lock(LOCK_MS);
@@ -60,8 +67,9 @@ export async function keepingKeyWindow<T>(
     throw needsForeground(`it would take the focus from the window of ${window.app} that the person is in`);
   }
   const person = watchPerson(mac.libraries);
-  // A person who has come by Command-Tab meant the window that they left. One who has clicked has chosen.
-  async function isOwed(): Promise<boolean> {
+  // Whether the previous window must still be restored. If the person has come to the app meanwhile by Command-Tab,
+  // they meant the window that they left, so it must. If they clicked, they chose a window, and that stands.
+  async function mustRestore(): Promise<boolean> {
     const now = await keyWindowOf(tree);
     return await isAppInFront(tree) ? now === root && !person.hasClicked() : now !== previous;
   }
@@ -69,8 +77,8 @@ export async function keepingKeyWindow<T>(
     return await work(previous);
   } finally {
     if (previous && previous !== root) {
-      if (await isOwed()) await giveBack?.(previous, isOwed);
-      if (await isOwed()) await session.set(previous, "AXMain", true);
+      if (await mustRestore()) await giveBack?.(previous, mustRestore);
+      if (await mustRestore()) await session.set(previous, "AXMain", true);
     }
     await end?.();
   }
@@ -79,15 +87,23 @@ export async function keepingKeyWindow<T>(
 /** The person's window becomes its app's key one, unless they are in that app, or the self-test is arranging it. */
 export async function makeLastUsed(tree: Tree): Promise<void> {
   const { mac, window, session, root } = tree;
-  const placed = placedIn(mac, window.pid).read();
+  const placed = lastPlacedIn(mac, window.pid).read();
   if (placed && surfaceOf(mac.libraries, { id: placed, pid: window.pid }, "onScreen")) return;
   using _lock = await new AppMemo(mac, window.pid, "key-window").lock(SWITCH_MS);
   if (!await isKeyWindow(tree) && !await isAppInFront(tree)) await session.set(root, "AXMain", true);
 }
 
 /**
- * Runs `work` with the window as its app's key window. Posted keys wait in the app's queue, and go to whichever window
- * is the key one when their time comes. So for them it is switched only by records, which wait in the same queue.
+ * Runs `work` with the window as its app's key window, while the app stays in the background. `work` must await
+ * `confirm` just before each thing that it sends.
+ *
+ * The app is sent three records: its key window is no longer active, this one is, and this one was clicked. Afterwards
+ * the same three switch it back, and a last one tells the app that it is in the background again.
+ *
+ * If the records do not work, the window is made the main one through the accessibility API, but never with
+ * `postsKeys`. Posted keys wait in the app's event queue, and go to whichever window is the key one when the app gets
+ * to them. Records wait in the same queue, so a switch back cannot overtake the keys. A switch through the
+ * accessibility API could, and the keys would land in the person's window.
  */
 export async function asKeyWindow<T>(
   tree: Tree,
@@ -99,8 +115,8 @@ export async function asKeyWindow<T>(
   const becomesKey = (timeoutMs: number): Promise<unknown> => poll(() => isKeyWindow(tree), { timeoutMs });
   let isPretending = false;
 
-  /** Apps are reported to ignore each of these by itself. */
-  function switching(from: number, to: number): (() => boolean)[] {
+  /** The three records for a switch. All are needed: apps are reported to ignore each by itself. */
+  function switchRecords(from: number, to: number): (() => boolean)[] {
     const leave = (): boolean => from > 0 && pretendActive(libraries, pid, from, false);
     const enter = (): boolean => (isPretending = pretendActive(libraries, pid, to, true) || isPretending);
     return [leave, enter, () => isPretending && makeKeyWindow(libraries, pid, to)];
@@ -124,7 +140,7 @@ export async function asKeyWindow<T>(
     if (wasInFront) return await work(confirm);
 
     const other = previous && previous !== root ? (await numberOf(session, previous)).value : 0;
-    for (const record of switching(other, own)) {
+    for (const record of switchRecords(other, own)) {
       await mustBeUndisturbed();
       await send(record);
     }
@@ -136,17 +152,17 @@ export async function asKeyWindow<T>(
     throw needsForeground(`${app} did not turn to ${id} in the background`);
   }
 
-  async function giveBack(previous: AxElement, isOwed: () => Promise<boolean>): Promise<void> {
+  async function giveBack(previous: AxElement, mustRestore: () => Promise<boolean>): Promise<void> {
     const number = isPretending && (await numberOf(session, previous)).value;
     if (!number) return;
     // The app gets a moment for what was posted last.
     await delay(RECORD_GAP_MS);
-    const records = switching(own, number);
+    const records = switchRecords(own, number);
     for (const record of records) {
       // An app that the person has come to is active, and must not be told otherwise.
-      if (record === records.at(-1) ? await isOwed() : !await isAppInFront(tree)) await send(record);
+      if (record === records.at(-1) ? await mustRestore() : !await isAppInFront(tree)) await send(record);
     }
-    await poll(async () => !await isOwed(), { timeoutMs: QUEUE_MS });
+    await poll(async () => !await mustRestore(), { timeoutMs: QUEUE_MS });
   }
 
   async function end(): Promise<void> {

@@ -39,8 +39,10 @@ export function keyOf(tree: Tree, page: Node | undefined, { identity }: AxElemen
 }
 
 /**
- * Identities start over in a new process, and browsers start one for another site, so a key also names the app's run
- * and the page. The query and fragment are left out, because pages rewrite those as the person types or scrolls.
+ * What every key in this page, or in this app outside any page, starts with. Identities start over in a new process,
+ * and browsers start one for another site, so an identity alone could name an element of a later page. The prefix
+ * therefore names the app's run and the page's URL. The query and the fragment are left out, because pages rewrite
+ * those as the person types or scrolls.
  */
 export function keyPrefix(tree: Tree, page: Node | undefined): string {
   return `${fileKey(`${tree.stamp} ${page && urlOf(page).split(/[?#]/)[0]}`)}:`;

@@ -3,7 +3,7 @@ import { kAXMenuItemModifierNoCommand } from "../../../ffi/darwin/constants.ts";
 import { HotdeskError, needsForeground } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import type { ElementState, Locator, MenuItem, Sent } from "../content.ts";
-import { accept } from "./answers.ts";
+import { mustBeSent } from "./action_status.ts";
 import { requireRoute } from "./habits.ts";
 import { asKeyWindow, isInFront } from "./key_window.ts";
 import { type Control, keyPrefix } from "./locators.ts";
@@ -18,7 +18,7 @@ interface Entry {
   index: number;
   /** The menu of the bar that it is under. */
   top?: Entry;
-  /** The key that goes with Command, after a `+` if it takes another modifier too. */
+  /** Its shortcut: `W` for Command-W, `+W` if that takes Shift, Option or Control too, and empty without Command. */
   shortcut: string;
   item: MenuItem;
 }
@@ -55,12 +55,15 @@ export async function runMenuItem(tree: Tree, { described }: Control): Promise<S
       });
     }
     await confirm();
-    accept(tree, await session.perform(now.source.element, "AXPress"), "the item cannot be pressed");
+    mustBeSent(tree, await session.perform(now.source.element, "AXPress"), "the item cannot be pressed");
     return {};
   });
 }
 
-/** Titles are translated, so items are known by their shortcuts and their places. */
+/**
+ * Refuses an item that reaches beyond the agent's window, as Quit, Minimise and Paste do. Titles are translated, so
+ * items are known by their shortcuts and places: the Window menu, for example, is the one that has Command-M.
+ */
 async function mustStayInWindow(tree: Tree, entry: Entry, name: string): Promise<void> {
   const { shortcut, top = entry } = entry;
   const isWindowMenu = (await entriesOf(tree, top)).some(({ shortcut }) => shortcut === MINIMISE);
@@ -76,7 +79,10 @@ async function mustStayInWindow(tree: Tree, entry: Entry, name: string): Promise
   if (top.index === 0) throw needsForeground(`${name} acts on the whole app`);
 }
 
-/** Apps make their items anew, so a key holds the path of titles. Of namesakes in one menu, none is found. */
+/**
+ * Finds an item again by its path of titles, such as `["File","Save"]`, since apps make their items' elements anew.
+ * Undefined if a title on the way is missing, or is there twice.
+ */
 async function follow(tree: Tree, { key, hint }: Locator): Promise<Entry | undefined> {
   let entry: Entry | undefined;
   for (const title of JSON.parse(hint!)) {

@@ -8,7 +8,10 @@ import type { Mac } from "./mac.ts";
 /** A hook waits for this, so an app that is stuck gets little time. */
 const ANSWER_MS = 100;
 
-/** The window server cannot tell them from those of a hidden app, so each app with a window off the screen is asked. */
+/**
+ * To the window server, a minimised window looks like one of a hidden app. So each app that has a window off the
+ * screen, and not on another Space, is asked.
+ */
 export async function minimisedWindows({ libraries }: Mac): Promise<WindowId[]> {
   if (!isTrusted(libraries)) return [];
   const shown = surfaces(libraries, "onScreen").map(({ number }) => number);

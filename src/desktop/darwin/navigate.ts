@@ -41,7 +41,10 @@ export async function stepHistory(mac: Mac, list: WindowList, window: Window, st
   return { leaving };
 }
 
-/** Chrome's verbs do nothing at the end of the history, and do not say so. Its buttons' names are translated. */
+/**
+ * Whether Chrome's Back or Forward button is disabled. Its script verbs do nothing at the end of the history, and do
+ * not say so. The buttons' names are translated, so they are found by their class, and told apart by their order.
+ */
 async function isGreyedOut(tree: Tree, step: "back" | "forward"): Promise<boolean> {
   const arrows = [];
   for (const { role, element, attributes } of await plainOutline(tree)) {

@@ -33,7 +33,10 @@ export function commandN(items: BarItem[]): BarItem | undefined {
   return items.find(({ key, modifiers }) => key === "N" && modifiers === 0);
 }
 
-/** The person may have given its shortcut to an item such as `NewWindow`, whose window is not private. */
+/**
+ * By its identifier if it has one, or else by Shift-Command-N. The person may have given that shortcut to another item,
+ * so one whose identifier is like `NewWindow`, which opens no private window, is passed over.
+ */
 export function privateWindowItem(items: BarItem[]): BarItem | undefined {
   return items.find(({ identifier }) => identifier === "NewPrivateWindow") ??
     items.find(({ identifier, key, modifiers }) =>
@@ -56,8 +59,11 @@ export function savesDocuments(items: BarItem[]): boolean {
 }
 
 /**
- * A menu may work only while its app is in front. The keeper sends the focus back as soon as it sees the app there, so
- * a press that came too late is repeated. The app may have taken long to start, so the person may be typing again by now.
+ * Brings the app forward and presses the item, since a menu may work only while its app is in front.
+ *
+ * The keeper sends the focus back to the person as soon as it sees the app there, which may be before the press. So if
+ * the app has lost the front and no window comes, it tries again. Each try first waits for the person to pause: the app
+ * may have taken long to start, and they may be typing again.
  */
 export async function pressInFront(
   mac: Mac,

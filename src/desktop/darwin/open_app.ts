@@ -44,7 +44,7 @@ export async function openApp(mac: Mac, list: WindowList, name: string, options:
   makePrivateFolder(`${mac.home}/darwin`);
   using _lock = await lockFile(`${mac.home}/darwin/open_app.lock`, START_MS);
   const request = document ? await askForDocument(mac, list, name, document) : await askForWindow(mac, list, name);
-  return await answerTo(mac, list, request, document, options.pickInApp);
+  return await awaitNewWindow(mac, list, request, document, options.pickInApp);
 }
 
 async function askForDocument(mac: Mac, list: WindowList, name: string, document: string): Promise<Request> {
@@ -61,7 +61,7 @@ async function askForWindow(mac: Mac, list: WindowList, name: string): Promise<R
   const app = running ?? await startApp(mac, name);
   using session = new AxSession(mac.libraries);
   if (!running) {
-    const hasSettled = settling();
+    const hasSettled = settleWatcher();
     await poll(async () => {
       const windows = await mainWindows(list, app);
       const isUp = !!(await session.attribute(session.application(app.pid), "AXMenuBar")).value;
@@ -89,21 +89,26 @@ async function askForWindow(mac: Mac, list: WindowList, name: string): Promise<R
   return { app, before: [], oldIds: [], timeoutMs: ANSWER_MS };
 }
 
-async function answerTo(
+/**
+ * Waits for the window that answers the request. One that says that it shows the document is taken at once. Any other
+ * is taken only when the app's new windows have stopped changing, since another may be about to come.
+ */
+async function awaitNewWindow(
   mac: Mac,
   list: WindowList,
   { app, before, oldIds, timeoutMs }: Request,
   document: string | undefined,
   pick: OpenOptions["pickInApp"] = (windows) => windows.length === 1 ? windows[0] : undefined,
 ): Promise<Window> {
-  const hasSettled = settling();
+  const hasSettled = settleWatcher();
   let fresh: ListedWindow[] = [];
   const picked = await poll(async () => {
     const windows = await mainWindows(list, app);
     fresh = windows.filter(({ window }) => !oldIds.includes(window.id)).reverse();
     if (document) refuseIfShown(windows.filter((one) => !fresh.includes(one)), document);
     const { candidates, isSure } = await candidatesAmong(mac, fresh, document);
-    // The picker goes by titles, and one may hide the file's extension. That window is a sure answer all the same.
+    // `pick` knows a document by its name in the title, but a title may hide the file's extension. If no title names
+    // it, `pick` is not told of the document, since the candidates are known to show it.
     const isNamed = candidates.some((window) => namesDocument(window, document));
     const picked = pick(candidates, isNamed ? { document, isSureToOpen: false } : { isSureToOpen: true });
     return (hasSettled(fresh) || isSure) && picked;
@@ -115,7 +120,8 @@ async function answerTo(
     const seen = fresh.map(({ window }) => `${window.id} is new`).join(", ");
     throw failure(`opened no window that is surely the one asked for${seen && ` (${seen})`}`);
   }
-  // To macOS a tab is a window, which takes the place of the tab that was shown.
+  // To macOS each tab is a window, and a new one takes the place of the tab that was shown. So if an old window with
+  // the same frame has just vanished, the app has added a tab to what may be the person's window.
   const [now, { frame }] = [await mainWindows(list, app), fresh.find(({ window }) => window.id === picked.id)!];
   const isReplaced = (old: ListedWindow): boolean =>
     sameFrame(old.frame, frame) && now.every(({ window }) => window.id !== old.window.id);
@@ -123,7 +129,10 @@ async function answerTo(
   return picked;
 }
 
-/** Those that say that they show the document, which is sure. Otherwise any that may be what was asked for. */
+/**
+ * The new windows that may be the answer. `isSure` means that their AXDocument is the file. Failing any such, they are
+ * those that are no dialog and name no other file, and that have any document's name in their title.
+ */
 async function candidatesAmong(
   mac: Mac,
   fresh: ListedWindow[],
@@ -157,8 +166,8 @@ async function mainWindows(list: WindowList, { pid }: RunningApp): Promise<Liste
   return (await list.of(pid)).filter(isMain);
 }
 
-/** Call the result with each look. It says whether they have been the same for long enough. */
-function settling(): (windows: ListedWindow[], isUp?: boolean) => boolean {
+/** Returns a function to call with each listing, which says whether the listings have been the same for `SETTLE_MS`. */
+function settleWatcher(): (windows: ListedWindow[], isUp?: boolean) => boolean {
   let [last, since] = ["", 0];
   return (windows, isUp) => {
     const now = `${isUp} ${windows.map(({ window }) => window.id).sort()}`;

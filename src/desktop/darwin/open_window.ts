@@ -84,7 +84,13 @@ async function launch(mac: Mac, list: WindowList, browser: Browser): Promise<Run
   return running;
 }
 
-/** The new window is the one that was not there before, so only one is made at a time. */
+/**
+ * Opens a window, and works out which one it is, both on the screen and in the browser's scripting dictionary.
+ *
+ * Where a script opens it, the script's answer gives its script id and its frame, and the new window on the screen is
+ * matched by those. Where the menu opens it, it is the window that was not there before. Both go by what is new, so
+ * only one hotdesk process opens a window in a browser at a time.
+ */
 async function createWindow(
   mac: Mac,
   list: WindowList,
@@ -97,7 +103,7 @@ async function createWindow(
   const newOnes = async (): Promise<ListedWindow[]> =>
     (await list.of(browser.pid)).filter(isMain).filter(({ window }) => !before.includes(window.id));
 
-  // Nothing says which it is, and the person may have opened one too.
+  // For when no script id or frame says which window it is. The person may have opened one at the same moment.
   async function pickNew(): Promise<Window> {
     const picked = await poll(async () => {
       const windows = (await newOnes()).map(({ window }) => window);

@@ -18,13 +18,17 @@ export function rememberWindow(mac: Mac, session: AxSession, window: Window, { i
 
 export async function findOnAnotherSpace(mac: Mac, session: AxSession, window: Window): Promise<AxElement | undefined> {
   for await (const element of candidates(mac, session, window)) {
-    // What is in a window gives that window's number too.
+    // The role must be checked: a button gives the same window number as the window that it is in.
     const { status, value: role } = await session.attribute(element, "AXRole");
     if (status === "unanswered") return undefined;
     if (role === "AXWindow" && (await numberOf(session, element)).value === windowNumber(window.id)) return element;
   }
 }
 
+/**
+ * Elements that may be the window, from the likeliest: the one that was remembered, the app's main and focused windows,
+ * and then guesses. AppKit numbers an app's elements from 0, so a token can be made up for each number.
+ */
 async function* candidates(mac: Mac, session: AxSession, window: Window): AsyncGenerator<AxElement> {
   const token = tokenOf(mac, window).read();
   yield* elementsIn(token && session.revive(token));

@@ -28,20 +28,26 @@ export async function plainOutline(tree: Tree): Promise<Visit[]> {
   return visits;
 }
 
-/** Without tokens, only a look at all of the window shows which elements share a hash. */
+/**
+ * Without tokens an identity is a hash, which two elements may share. Only a list of all that is in the window shows
+ * which do, so that they can be numbered apart.
+ */
 async function tellApart(tree: Tree, visits: Visit[]): Promise<void> {
   const all = visits.map(({ element }) => element);
   for (const page of visits.filter(isPage)) all.push(...await everythingIn(tree, page));
   tree.session.tellApart(all);
 }
 
-/** From one message, where the page has a search. */
+/** Every element of the page: from one message where it has a search, and otherwise by a walk. */
 export async function everythingIn(tree: Tree, page: Visit): Promise<AxElement[]> {
   const all = await searchPage(tree, page, ["AXAnyTypeSearchKey"]);
   return all.length > 0 ? all : await Array.fromAsync(tree.walk(page, hasParts), ({ element }) => element);
 }
 
-/** The same, once an app that builds no trees until it is asked to has shown its pages. */
+/**
+ * `plainOutline`, once the window's pages are there. Chromium and Safari build a page's tree only when something asks
+ * for it, so if no page shows, this wakes the app and waits for one.
+ */
 export async function outline(tree: Tree): Promise<Visit[]> {
   let visits = await plainOutline(tree);
   const isReady = (): boolean => visits.some((visit) => isPage(visit) && urlOf(visit) !== "");
@@ -86,7 +92,10 @@ export function searchPage(tree: Tree, page: Node, keys: string[]): Promise<AxEl
   return tree.session.search(page.element, keys, MAX_NODES + 1);
 }
 
-/** A blank tab has no page either, so the wait is counted from the first such window in this run of Safari. */
+/**
+ * How much longer Safari's pages may take to show. A blank tab never shows one, and must not cost every command a wait,
+ * so the wait counts from the first time that a page was missed in this run of Safari.
+ */
 async function safariWakeMs({ mac, window }: Tree): Promise<number> {
   const askedAt = new AppMemo<number>(mac, window.pid, "woken");
   let first = askedAt.read();
@@ -116,7 +125,8 @@ async function wake({ mac, window, session }: Tree): Promise<number> {
     if (askedAt.read() !== last) return WAKE_MS;
     askedAt.write(mac.host.now());
   }
-  // The second works on Chrome and old Electron, whatever it returns, but makes their windows animate when moved.
+  // AXEnhancedUserInterface is the fallback. It works on Chrome and old Electron, whatever status it returns, but it
+  // makes their windows animate when they are moved.
   if (await session.set(app, "AXManualAccessibility", true) !== "done") {
     await session.set(app, "AXEnhancedUserInterface", true);
   }

@@ -22,8 +22,9 @@ export async function modalKey(tree: Tree): Promise<string | undefined> {
 }
 
 /**
- * On macOS no attribute marks a page's dialog as modal. Browsers take all that it blocks out of the tree instead, so
- * the topmost one is a dialog with nothing beside it. On most pages the walk ends at the first text.
+ * The page's modal dialog, if it has one. On macOS no attribute marks a dialog as modal, but browsers take all that a
+ * modal blocks out of the tree. So a dialog is modal if no text, control or other dialog is beside it. One modal may be
+ * inside another, and the innermost is returned. On most pages the walk ends at the first text.
  */
 async function onlyDialogIn(tree: Tree, from: Visit): Promise<Visit | undefined> {
   let dialog: Visit | undefined;

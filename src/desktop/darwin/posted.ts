@@ -14,8 +14,8 @@ import {
   type Point,
   type Rect,
 } from "../input.ts";
-import { opensMenu, opensNativeMenu } from "./actions.ts";
-import { accept } from "./answers.ts";
+import { menuRefusal, opensNativeMenu } from "./actions.ts";
+import { mustBeSent } from "./action_status.ts";
 import { windowNumber } from "./ax_windows.ts";
 import { controls } from "./controls.ts";
 import { moveFocus, mustHaveFocus } from "./field_focus.ts";
@@ -31,12 +31,16 @@ import { KEY_GAP_MS, requireKeyboard, strike, strokeFor } from "./strokes.ts";
 import type { Node, Tree, Visit } from "./tree.ts";
 
 /**
- * Rule 10. A shortcut is usually a menu's, and may reach the clipboard or the person's tabs. These edit text, and are
- * sent only to a field: elsewhere in the Finder, Command-Z would undo the person's last move of a file.
+ * The only shortcuts that are posted (rule 10). Others are usually a menu's, and may reach the clipboard or the
+ * person's tabs. These edit text, and go only to a field: elsewhere in the Finder, Command-Z would undo the person's
+ * last move of a file.
  */
 const EDITING = /^(meta\+(shift\+)?(z|Left|Right|Up|Down)|meta\+(a|Backspace|Enter)|ctrl\+[a-z])$/;
-/** A page is offered these first. A browser sends on to its menus what the page leaves, by when the window may be another. */
-const BY_MENU = /^meta\+(shift\+)?[az]$/;
+/**
+ * Select All, Undo and Redo are not posted to a page. The browser offers them to the page first, and runs its menu item
+ * later if the page does not want them. By then the key window may be the person's again.
+ */
+const MENU_SHORTCUTS = /^meta\+(shift\+)?[az]$/;
 const SHORTCUT = /(meta|ctrl)\+|F\d+$/;
 /** In a closed pop-up, these open its menu. */
 const OPENING_KEYS = /^( |Space|Enter|Up|Down)$/;
@@ -58,14 +62,14 @@ export async function pressKeys(tree: Tree, keys: KeyCombo[], control?: Control)
   await asKeyWindow(tree, async (confirm) => {
     if (control && !await tree.attribute(control.node.element, "AXFocused")) {
       await confirm();
-      accept(tree, await moveFocus(tree, control), "it cannot be given the focus in the background");
+      mustBeSent(tree, await moveFocus(tree, control), "it cannot be given the focus in the background");
       await mustHaveFocus(tree, control);
     }
     for (const [at, stroke] of strokes.entries()) {
       const isEditing = SHORTCUT.test(combos[at]);
       const focused = (isEditing || OPENING_KEYS.test(keys[at].key)) && await tree.focused();
-      if (focused && await opensNativeMenu(tree, controlAt(focused))) throw opensMenu();
-      const isFit = focused && holdsItsValue(focused) && !(controlAt(focused).page && BY_MENU.test(combos[at]));
+      if (focused && await opensNativeMenu(tree, controlAt(focused))) throw menuRefusal();
+      const isFit = focused && holdsItsValue(focused) && !(controlAt(focused).page && MENU_SHORTCUTS.test(combos[at]));
       if (isEditing && !isFit) throw needsForeground(`${combos[at]} may reach beyond the window from there`);
       await confirm();
       requireKeyboard(mac.libraries);
@@ -80,7 +84,7 @@ export async function pressKeys(tree: Tree, keys: KeyCombo[], control?: Control)
 export async function point(tree: Tree, gesture: Gesture, at: Point): Promise<Sent> {
   const { mac: { libraries }, window } = tree;
   requireRoute(tree.mac, window, gesture === "hover" ? "hover" : "pointer");
-  if (gesture === "right") throw opensMenu();
+  if (gesture === "right") throw menuRefusal();
   const to = receiverOf(tree, await boundsOf(tree, tree.root));
   const post = async (type: number, clicks?: number): Promise<void> => {
     notePosted(tree.mac);
@@ -88,7 +92,7 @@ export async function point(tree: Tree, gesture: Gesture, at: Point): Promise<Se
     await delay(POINTER_GAP_MS);
   };
   if (gesture !== "hover") await mustBeClickable(tree, at);
-  // In any other window a page ignores a move, and the first click would only make it the key one.
+  // The window must be the key one. Otherwise a page ignores a move, and a first click only makes it the key window.
   await asKeyWindow(tree, async (confirm) => {
     await confirm();
     await post(C.kCGEventMouseMoved);
@@ -99,7 +103,10 @@ export async function point(tree: Tree, gesture: Gesture, at: Point): Promise<Se
   return {};
 }
 
-/** The wheel scrolls whatever is under it, in any window. */
+/**
+ * This needs no key window, since the wheel scrolls whatever is under it. The result names a landmark, whose move shows
+ * that something scrolled.
+ */
 export async function scroll(tree: Tree, direction: Direction, control?: Control): Promise<Sent> {
   const { mac, window, root } = tree;
   requireRoute(mac, window, "pointer");
@@ -139,7 +146,11 @@ function receiverOf({ window: { pid, id } }: Tree, origin: Point): Receiver {
   return { pid, window: windowNumber(id), origin };
 }
 
-/** An app's hit test answers for its topmost window there, so this goes by the boxes in the window's own tree. */
+/**
+ * Refuses a point on a title bar button, on a browser's own controls, or on anything that opens a native menu. An app's
+ * hit test answers for its topmost window at that point, which may be another, so this goes by the bounds of the
+ * window's own elements.
+ */
 async function mustBeClickable(tree: Tree, at: Point): Promise<void> {
   async function isAt({ element }: Node): Promise<boolean> {
     const frame = await boundsIfKnown(tree, element);
@@ -153,6 +164,6 @@ async function mustBeClickable(tree: Tree, at: Point): Promise<void> {
   }
   if (!isInContent) throw needsForeground("that point is outside the page");
   for await (const control of controls(tree, visits)) {
-    if (await opensNativeMenu(tree, control) && await isAt(control.node)) throw opensMenu();
+    if (await opensNativeMenu(tree, control) && await isAt(control.node)) throw menuRefusal();
   }
 }

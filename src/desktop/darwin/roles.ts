@@ -30,7 +30,10 @@ const BY_SUBROLE: Record<string, Role | undefined> = {
   AXTabButton: "tab",
 };
 
-/** `window close` has rules of its own, and the others would move the person's screen about. */
+/**
+ * These are never listed or pressed. Closing is for `window close`, which checks the lease, and the others would
+ * rearrange the person's screen.
+ */
 const TITLE_BAR = ["AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton"];
 const VALUED: (Role | undefined)[] = ["textbox", "password", "combobox", "spinbutton", "slider"];
 const CHECKABLE: Role[] = ["checkbox", "radio", "switch"];
@@ -56,7 +59,7 @@ export function roleOf(node: Node, { inPage, inListbox }: Setting): Role | undef
   return BY_SUBROLE[subrole] ?? BY_ROLE[role];
 }
 
-/** The same, in the setting that its ancestors give it. */
+/** A visit's role. Its ancestors say whether it is in a page, and in a list box. */
 export function roleAt(visit: Visit): Role | undefined {
   const above = ancestryOf(visit.parent);
   const inside = above.slice(0, above.findLastIndex(({ role }) => role === "AXWebArea") + 1);
@@ -69,7 +72,10 @@ export interface Setting {
   inListbox?: boolean;
 }
 
-/** A field's children only repeat its value, and a pop-up's are its choices. */
+/**
+ * Whether it is a field, pop-up or slider, whose value says all. Walks do not enter these: a field's children only
+ * repeat its value, and a pop-up's are its choices.
+ */
 export function holdsItsValue({ role }: Node): boolean {
   return VALUED.includes(BY_ROLE[role]);
 }
@@ -97,13 +103,13 @@ export async function nameOf(tree: Tree, node: Node, { inPage }: Setting): Promi
   // A pop-up's title may be its current choice, which would rename it at every `select`.
   const own = node.role === "AXPopUpButton" && AXTitle === AXValue ? textIn(AXDescription) : labelOf(node);
   const [caption] = elementsIn(AXTitleUIElement);
-  const name = own || (caption && await spelledOut(tree, caption)) || textIn(AXPlaceholderValue) ||
+  const name = own || (caption && await labelsInside(tree, caption)) || textIn(AXPlaceholderValue) ||
     (!inPage && textIn(AXHelp)) ||
-    (holdsItsValue(node) || isTable(node) ? "" : await spelledOut(tree, node.element));
+    (holdsItsValue(node) || isTable(node) ? "" : await labelsInside(tree, node.element));
   return name.trim();
 }
 
-async function spelledOut(tree: Tree, element: Node["element"]): Promise<string> {
+async function labelsInside(tree: Tree, element: Node["element"]): Promise<string> {
   const labels: string[] = [];
   for await (const node of tree.walk(element, (node) => !labelOf(node) && !holdsItsValue(node))) {
     // Rows, as in the Finder, show their names in editable fields.

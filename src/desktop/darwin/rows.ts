@@ -1,7 +1,7 @@
 // A native list's rows. They offer no press, and what opens one is usually an action of its first cell.
 import type { AxElement, AxStatus } from "../../../ffi/darwin/accessibility.ts";
 import type { Sent } from "../content.ts";
-import { accept } from "./answers.ts";
+import { mustBeSent } from "./action_status.ts";
 import type { Control } from "./locators.ts";
 import { hasParts } from "./roles.ts";
 import type { Node, Tree } from "./tree.ts";
@@ -11,7 +11,11 @@ const FIRST_NODES = 4;
 
 export const isRow = ({ role }: Control): boolean => role === "option" || role === "treeitem";
 
-/** A click selects a row. In a sidebar, whose rows have one cell, it also opens it, which selecting does not. */
+/**
+ * Does what a click on the row would. In a list, that selects it. In a sidebar it also opens it, which setting
+ * AXSelected does not, so there the row's own action is run. A sidebar's row is known by having one cell, with no field
+ * in it.
+ */
 export async function pressRow(tree: Tree, { node, page }: Pick<Control, "node" | "page">): Promise<AxStatus> {
   const cell = !page && node.children.length === 1 && await tree.read(node.children[0]);
   const isInSidebar = cell && !await holdsField(tree, cell);
@@ -30,11 +34,14 @@ async function holdsField(tree: Tree, cell: Node): Promise<boolean> {
 export async function enter(tree: Tree, { node, role, visit }: Control): Promise<Sent> {
   const offer = await firstOffer(tree, role === "cell" ? visit!.parent! : node, ["AXOpen", "AXConfirm"]);
   await tree.mac.op.fence();
-  accept(tree, offer ? await tree.session.perform(...offer) : "unsupported", "the app offers no way to open it");
+  mustBeSent(tree, offer ? await tree.session.perform(...offer) : "unsupported", "the app offers no way to open it");
   return {};
 }
 
-/** A row's own buttons are left out: its first may well be a disclosure triangle, or Eject. */
+/**
+ * The first of the `wanted` actions that the row or field, or one of its first cells or fields, offers, with the
+ * element that offers it. Buttons are passed over: a row's first may well be a disclosure triangle, or Eject.
+ */
 async function firstOffer(tree: Tree, from: Node, wanted: string[]): Promise<[AxElement, string] | undefined> {
   let nodes = 0;
   for await (const { element, role } of tree.walk(from.element, hasParts)) {

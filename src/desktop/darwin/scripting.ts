@@ -82,14 +82,19 @@ export async function scriptBrowser(mac: Mac, browser: RunningBrowser, request: 
   });
 }
 
-/** The question goes through the app, so a stuck one leaves it open. */
+/**
+ * Whether hotdesk may script the browser. macOS passes the question to the browser, so a stuck one would never answer.
+ */
 export async function scriptingConsent(mac: Mac, { pid }: RunningBrowser): Promise<AutomationConsent> {
   const answered = new AbortController();
   const late = delay(CONSENT_MS, answered.signal).then(() => "unknown" as const);
   return await Promise.race([automationConsent(mac.libraries, pid), late]).finally(() => answered.abort());
 }
 
-/** macOS drops the notification until the person has let Script Editor notify, and osascript succeeds all the same. */
+/**
+ * Always false, which means "not known to have been shown". macOS drops the notification until the person has let
+ * Script Editor notify, and osascript succeeds all the same.
+ */
 export async function notify(mac: Mac, text: string): Promise<boolean> {
   await runScript(mac, NOTIFY_SCRIPT, { text }, SCRIPT_MS);
   return false;

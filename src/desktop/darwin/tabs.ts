@@ -23,7 +23,13 @@ export function knownPairs(mac: Mac, { pid }: RunningBrowser): AppMemo<Pairs> {
 /** Neither a sheet, nor a bubble or an indicator. */
 export const isMain = ({ window }: ListedWindow): boolean => !window.parent && !window.isAccessory;
 
-/** Leaves out any of the `wanted` that cannot be told apart: a guess could send the person's own window elsewhere. */
+/**
+ * Finds each of the `wanted` windows in the browser's scripting dictionary, which has ids of its own.
+ *
+ * It tries ids first, which needs no listing of every tab: the one noted when hotdesk opened the window, or in Safari
+ * the window's own number. The rest are matched by their looks. A window that cannot be told from another is left out,
+ * since a guess could navigate the person's window.
+ */
 export async function pairWindows(
   mac: Mac,
   browser: RunningBrowser,
@@ -96,7 +102,10 @@ export async function windowDetails(mac: Mac, list: WindowList, windows: Window[
   return windows.map(({ id }) => details.get(id) ?? { tabs: [] });
 }
 
-/** A listing neither makes macOS prompt the person, nor fails because one browser is stuck. */
+/**
+ * `pairWindows` for a caller that only reads. It gives undefined rather than make macOS prompt the person for
+ * Automation, or fail because one browser is stuck.
+ */
 export async function pairQuietly(
   ...args: Parameters<typeof pairWindows>
 ): Promise<Map<WindowId, ScriptedWindow> | undefined> {

@@ -39,7 +39,10 @@ function withCaveats(tree: Tree, parts: string[]): string {
   return tidy([...parts, ...caveats]);
 }
 
-/** Chromium has text markers too, but runs paragraphs together in them. */
+/**
+ * WebKit gives a page's whole text in two messages, by text markers. Chromium has those too, but runs paragraphs
+ * together in them, so its pages are walked.
+ */
 async function pageText(tree: Tree, page: Node): Promise<string> {
   if (isChromium(page)) return await walkedText(tree, page);
   const frames = await searchPage(tree, page, ["AXFrameSearchKey"]);

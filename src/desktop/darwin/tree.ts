@@ -68,7 +68,7 @@ export async function withTree<T>(mac: Mac, window: Window, use: (tree: Tree) =>
     });
   }
   using session = new AxSession(mac.libraries);
-  const found = await answerTo(mac, window, () => findAxWindow(session, window));
+  const found = await askUntilAnswered(mac, window, () => findAxWindow(session, window));
   const root = found?.element ?? (mayBeElsewhere(mac, window) && await findOnAnotherSpace(mac, session, window));
   if (!root) throw whyMissing(mac, window);
   rememberWindow(mac, session, window, root);
@@ -90,8 +90,11 @@ export function whyMissing(mac: Mac, window: Window): HotdeskError {
   return new HotdeskError("no_such_window", `${id} has closed`, { hint: "Run `hotdesk windows` to see what is open" });
 }
 
-/** Only for reads: an action that went unanswered may have run. */
-async function answerTo<T>(mac: Mac, window: Window, question: () => Promise<AxReply<T>>): Promise<T> {
+/**
+ * Asks until the app answers, and turns its refusals into errors. Only for reads: an action that went unanswered may
+ * have run, and must not be repeated.
+ */
+async function askUntilAnswered<T>(mac: Mac, window: Window, question: () => Promise<AxReply<T>>): Promise<T> {
   const reply = await poll(async () => {
     mac.op.signal.throwIfAborted();
     const reply = await question();
@@ -109,7 +112,7 @@ async function answerTo<T>(mac: Mac, window: Window, question: () => Promise<AxR
       hint: "Ask the person to move or resize one of them",
     });
   }
-  // That is also how a screen that has just locked looks.
+  // Every element looks gone once the screen has locked, so report the lock if that is the cause.
   if (reply.status === "gone") requireAccess(mac);
   return reply.value;
 }
@@ -138,7 +141,7 @@ export class Tree {
   }
 
   ask<T>(question: () => Promise<AxReply<T>>): Promise<T> {
-    return answerTo(this.mac, this.window, question);
+    return askUntilAnswered(this.mac, this.window, question);
   }
 
   /** One attribute, as it is now. */
@@ -221,7 +224,10 @@ export class Tree {
     return element && await this.climb(element);
   }
 
-  /** A meter to call before each node, which says when to stop. */
+  /**
+   * Returns a function to call before each node of one walk, which says when the walk has used up its nodes or its
+   * time.
+   */
   budget(): () => boolean {
     const deadline = this.mac.host.now() + WALK_MS;
     let nodes = 0;

@@ -7,7 +7,7 @@ import { requireAccess } from "./grants.ts";
 import type { ListedWindow, Mac } from "./mac.ts";
 import { frameOf, textIn } from "./values.ts";
 
-type Candidate = Surface & { isOnScreen: boolean; isServices: boolean };
+type Candidate = Surface & { isOnScreen: boolean; isOwnedByService: boolean };
 
 /** Ordinary windows are on layer 0 and alerts on 8. The Dock, menus and overlays are higher. */
 export const TOP_WINDOW_LAYER = 8;
@@ -29,7 +29,10 @@ export function isProtected({ host }: Mac, pid: number): boolean {
   return PROTECTED.includes(host.process(pid)?.name ?? "");
 }
 
-/** The window server knows every window but not which are real; each app knows that, for the current Space only. */
+/**
+ * Lists windows from two sources. The window server knows every surface, but not which are real windows. Each app knows
+ * that, but only for the current Space, and may not answer.
+ */
 export class WindowList {
   readonly #mac: Mac;
 
@@ -40,18 +43,21 @@ export class WindowList {
   /** Front to back, then those that are minimised, hidden or on another Space. */
   async all(): Promise<ListedWindow[]> {
     const candidates = this.#candidates();
-    const pids = [...new Set(candidates.filter(({ isServices }) => !isServices).map(({ pid }) => pid))];
+    const pids = [...new Set(candidates.filter(({ isOwnedByService }) => !isOwnedByService).map(({ pid }) => pid))];
     const answers = await allEnded(pids.map((pid) => this.#askUnlessSilent(pid, candidates)));
     return candidates.flatMap((candidate) =>
-      pids.flatMap((pid, at) => mayBeOf(candidate, pid) ? this.#judge(candidate, pid, answers[at]) : []).slice(0, 1)
+      pids.flatMap((pid, at) => mayBelongTo(candidate, pid) ? this.#asWindow(candidate, pid, answers[at]) : []).slice(
+        0,
+        1,
+      )
     );
   }
 
   /** One app's windows, in the same order. It is asked even if it was silent just now. */
   async of(pid: number): Promise<ListedWindow[]> {
-    const candidates = this.#candidates().filter((candidate) => mayBeOf(candidate, pid));
+    const candidates = this.#candidates().filter((candidate) => mayBelongTo(candidate, pid));
     const answer = await this.#ask(pid, candidates);
-    return candidates.flatMap((candidate) => this.#judge(candidate, pid, answer));
+    return candidates.flatMap((candidate) => this.#asWindow(candidate, pid, answer));
   }
 
   #candidates(): Candidate[] {
@@ -66,14 +72,14 @@ export class WindowList {
         .map((surface) => ({ ...surface, isOnScreen: false })),
     ].map((surface) => ({
       ...surface,
-      isServices: isService(libraries, surface.pid) && !isProtected(this.#mac, surface.pid),
+      isOwnedByService: isService(libraries, surface.pid) && !isProtected(this.#mac, surface.pid),
     }))
-      .filter(({ isServices, isOnScreen }) => isOnScreen || !isServices);
+      .filter(({ isOwnedByService, isOnScreen }) => isOnScreen || !isOwnedByService);
   }
 
   async #askUnlessSilent(pid: number, candidates: Candidate[]): Promise<Map<WindowId, ListedWindow> | undefined> {
     if (isProtected(this.#mac, pid) || this.#mac.host.now() < (this.#mac.silentUntil.get(pid) ?? 0)) return undefined;
-    return await this.#ask(pid, candidates.filter((candidate) => mayBeOf(candidate, pid)));
+    return await this.#ask(pid, candidates.filter((candidate) => mayBelongTo(candidate, pid)));
   }
 
   /** Undefined when the app does not answer. */
@@ -86,11 +92,16 @@ export class WindowList {
     return answer;
   }
 
-  #judge(candidate: Candidate, pid: number, answer: Map<WindowId, ListedWindow> | undefined): ListedWindow[] {
+  /**
+   * The candidate as a window, or nothing if it is not one. What its app says stands, or if the app is silent, what it
+   * said last. A surface that the app has not listed still counts in two cases: it is on the screen, looks like a
+   * window, and the app did not answer; or it is off the screen, and may be on another Space.
+   */
+  #asWindow(candidate: Candidate, pid: number, answer: Map<WindowId, ListedWindow> | undefined): ListedWindow[] {
     const { number, title, layer, frame, isOnScreen } = candidate;
     const id = windowId(number);
     const known = (answer ?? this.#mac.lastAnswers.get(pid))?.get(id);
-    if (known || candidate.isServices) return known ? [known] : [];
+    if (known || candidate.isOwnedByService) return known ? [known] : [];
     const isReal = isOnScreen
       ? !answer && isSubstantial(candidate) && (layer === 0 || isProtected(this.#mac, pid))
       : isOnAnotherSpace(this.#mac.libraries, number) ?? true;
@@ -98,9 +109,11 @@ export class WindowList {
   }
 }
 
-/** A service's window is that of the app which reports it. */
-function mayBeOf(candidate: Candidate, pid: number): boolean {
-  return candidate.pid === pid || candidate.isServices;
+/**
+ * A service, such as the one that draws Open panels, owns its window, but the window belongs to whichever app lists it.
+ */
+function mayBelongTo(candidate: Candidate, pid: number): boolean {
+  return candidate.pid === pid || candidate.isOwnedByService;
 }
 
 async function describeWindows(

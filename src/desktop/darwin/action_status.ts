@@ -4,10 +4,11 @@ import { missingGrant } from "./grants.ts";
 import type { Tree } from "./tree.ts";
 
 /**
- * An action that failed or went unanswered counts as sent, so that nobody sends it again: a press that opens a modal
- * dialog is not answered until that closes.
+ * Throws if the app's answer shows that it did not run the action. "failed" and "unanswered" do not show that, and
+ * count as sent, so that nobody sends the action again. For example, an app does not answer a press that opens a modal
+ * dialog until the dialog closes.
  */
-export function accept({ mac }: Tree, status: AxStatus, whyUnsupported: string): void {
+export function mustBeSent({ mac }: Tree, status: AxStatus, whyUnsupported: string): void {
   if (status === "gone") {
     throw new HotdeskError("stale_ref", "the element went just as it was acted on", {
       hint: "Look again first",
