@@ -12,8 +12,15 @@ import { leaseOf } from "../turns/leases.ts";
 const SETTLE_MS = 2000;
 
 /**
- * A window is the one if it alone is named after the document; or if hotdesk started its process, and nobody else can
- * have asked that for a window; or if it stays the only one, where one was sure to come or the person did nothing.
+ * Returns a function that is given an app's new windows again and again. It returns the agent's, or undefined to wait
+ * on, or throws when it cannot be sure. A window is the agent's in these cases:
+ *
+ * At once, if it alone has the document in its title. Also at once, with no document, if it comes from the process that
+ * hotdesk started and the person cannot have asked for a window since.
+ *
+ * After `SETTLE_MS`, if it comes from that process, and either is the only new window or the person cannot have asked.
+ * From a copy that was already running, it must be the only new one, and either the keeper is sure that an agent opened
+ * it, or no document was given and the app always answers with a window.
  */
 export function appPicker(desk: Desk, launchId: string): NonNullable<OpenOptions["pickInApp"]> {
   const from = desk.host.now();
@@ -25,20 +32,21 @@ export function appPicker(desk: Desk, launchId: string): NonNullable<OpenOptions
     const world = peekWorld(desk);
     const isSettled = desk.host.now() - firstSeenAt > SETTLE_MS;
     const seen = candidates.map((one) => world.focus.opened.find(({ window }) => sameWindow(window, one)));
-    // The keeper has to see it while the call is open, or it would leave the focus there.
+    // Wait until the keeper has seen each window. It gives the focus back only if it sees the window while this call is
+    // open.
     if (world.isWatched() && seen.includes(undefined) && !isSettled) return undefined;
 
     const named = candidates.filter((one) => namesDocument(one, document));
     if (named.length === 1) return named[0];
     const [first] = candidates;
-    const isMarked = first.launchId === launchId;
+    const isFromOwnProcess = first.launchId === launchId;
     const isOnlyAsker = !mayHaveAskedSince(world, from);
-    if (isMarked && isOnlyAsker && !document) return first;
+    if (isFromOwnProcess && isOnlyAsker && !document) return first;
     if (!isSettled) return undefined;
 
     const isAgents = seen[0]?.verdict.by === "agent" && seen[0].verdict.sure;
     const isAlone = candidates.length === 1;
-    if (isMarked ? isAlone || isOnlyAsker : isAlone && (isAgents || (isSureToOpen && !document))) return first;
+    if (isFromOwnProcess ? isAlone || isOnlyAsker : isAlone && (isAgents || (isSureToOpen && !document))) return first;
     throw mayBePersons(candidates.map(({ id }) => id), "the one that you asked for");
   };
 }

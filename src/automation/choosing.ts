@@ -46,7 +46,10 @@ function chosen({ content }: Means, found: Found, sent: Sent): Sent & Evidence {
   return { ...sent, ...chosenEvidence(content, found, sent.option!) };
 }
 
-/** Keys come last: unlike the driver, they cannot tell that there is no such option, and take one like it. */
+/**
+ * Opens the drop-down with a real click, and asks the driver again, since many list their options only while they are
+ * open. Typing the option's label is the last resort: if there is no such option, the app takes one like it.
+ */
 async function pickInOpenMenu(means: Means, found: Found, option: string): Promise<Sent & Evidence> {
   const { content, context, input, watch, window } = means;
   await clickOn(means, found);

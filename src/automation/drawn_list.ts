@@ -24,6 +24,7 @@ const [OPEN_MS, SEARCH_MS, SCROLL_MS, CLOSE_MS] = [2000, 3000, 700, 300];
 const WIDGET_DEPTH = 3;
 /** A step of scrolling has ended when nothing has moved for this long, or after so many moves. */
 const [STILL_MS, MAX_MOVES] = [80, 10];
+/** A search that no list has an option for. */
 const NO_MATCH = "zqzq";
 
 const isChosen = ({ states }: Element): boolean => states.includes("selected") || states.includes("checked");
@@ -33,7 +34,7 @@ export class DrawnList {
   readonly #seen = new Set<string>();
   readonly #labels = new Set<string>();
   #outline: Outline;
-  /** From then on it may show "No results", which is no option. */
+  /** Set once something has been typed into its search. From then on it may show "No results", which is no option. */
   #isFiltered = false;
 
   private constructor(private readonly means: Means, private readonly box: Found, private readonly closed: Outline) {
@@ -57,8 +58,9 @@ export class DrawnList {
       if (option.element.states.includes("disabled")) {
         throw new HotdeskError("element_disabled", `the option ${quote(label)} is disabled`);
       }
-      // Where several can be chosen, a second click would take the choice back. A list also marks the option under the
-      // arrow keys, so only the lack of a mark is proof.
+      // If the option is chosen already, do not click it: where several can be chosen, that would take the choice back.
+      // An option that is not marked as selected is surely not chosen. One that is marked may only be under the arrow
+      // keys, so then the closed box has to show the label too.
       const isUnmarked = OPTIONS.includes(option.element.role) && !isChosen(option.element);
       if (!isUnmarked && await this.#showsChoice(label)) return { isSeen: () => Promise.resolve(true) };
       await clickOn(means, option);
@@ -96,7 +98,9 @@ export class DrawnList {
   async #named(label: string): Promise<Found | undefined> {
     const { window } = this.means;
     const shown = await this.#read();
-    // An option may have a description beside its label. A search may set apart what it matched, which is then no label.
+    // If no option has the label as its whole name, a text inside one may do, as when an option has a description
+    // beside its label. In a filtered list a single piece of text will not do: a search for "India" may show "Indiana"
+    // as a bold "India" and a plain "na".
     const split = this.#outline.find(label).alike
       .filter(({ text, locator }) => !(text && this.#isFiltered) && !this.closed.get(locator.key));
     const alike = shown.filter(({ name }) => fold(name) === fold(label));
@@ -122,12 +126,13 @@ export class DrawnList {
     const { means } = this;
     const { content, context, watch, window } = means;
     const field = await content.focused(window);
-    if (field?.field && this.#isOwn(field)) {
+    if (field?.field && this.#isSearchField(field)) {
       const search = { window, locator: field.locator, element: field };
       this.#isFiltered = true;
       await fill(means, search, { text: label });
       const found = await watch.until(async () => await this.#named(label) ?? false, SEARCH_MS, context);
-      // Some lists take what a search left highlighted as their choice when they close, so it ends on one with no match.
+      // The option is not there. Some lists take whatever a search left highlighted as their choice when they close, so
+      // first search for something that matches nothing, and then put the field's old text back.
       if (!found) { for (const text of [NO_MATCH, field.value ?? ""]) await fill(means, search, { text }); }
       return found;
     }
@@ -138,7 +143,8 @@ export class DrawnList {
   async #scrollThrough(label: string): Promise<Found | undefined> {
     const { means } = this;
     const { watch, window } = means;
-    // A list for screen readers may come first, which follows the pointer and not the scrolling.
+    // A hidden list for screen readers may come before the real one, and does not scroll with it. So only the rows that
+    // have the same role as the last are watched.
     const rows = async (): Promise<Element[]> =>
       (await this.#read()).filter(({ role }, _, all) => role === all.at(-1)!.role);
     const labels = async (): Promise<string> => (await rows()).map(({ name }) => name).join();
@@ -159,12 +165,19 @@ export class DrawnList {
     }
   }
 
-  /** A list that takes no focus leaves it in whatever field had it. */
-  #isOwn({ locator: { key } }: Element): boolean {
+  /**
+   * Whether the focused field is this list's search: it appeared with the list, or is inside the box. A list that takes
+   * no focus leaves it in some other field of the page, which must not be typed into.
+   */
+  #isSearchField({ locator: { key } }: Element): boolean {
     return !this.closed.get(key) || this.closed.holds(this.box.locator.key, key);
   }
 
-  /** Whether the label was shown around the closed box, and closer to it than to any other drop-down. A heading is no choice. */
+  /**
+   * Whether the box already showed this label as its choice before it was opened. Such a text is often beside the box's
+   * field rather than in it, so it counts if it is near the box, and nearer to it than to any other drop-down. A text
+   * that is wholly above the box is its heading, and no choice.
+   */
   async #showsChoice(label: string): Promise<boolean> {
     const { closed, box, means: { content, context, window } } = this;
     const widget = lineage(closed.get(box.locator.key)).slice(0, -1).slice(0, WIDGET_DEPTH).at(-1);
@@ -207,7 +220,10 @@ export class DrawnList {
   }
 }
 
-/** Says whether it had to. */
+/**
+ * Closes the list if it is still open after `patienceMs`: by Escape, or failing that by a click on the box. Says
+ * whether it had to.
+ */
 async function close(means: Means, box: Found, patienceMs: number): Promise<boolean> {
   const { content, context, input, watch, window } = means;
   const isOpen = shows(content, box, ({ states }) => states.includes("expanded"));

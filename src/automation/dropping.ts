@@ -7,7 +7,11 @@ import type { Found } from "./targets.ts";
 
 type Drop = (data: Extract<Action, { do: "drop" }>["data"]) => Promise<Sent>;
 
-/** `work` starts once the element is uncovered and the turn has come, so that a refusal of either has erased nothing. */
+/**
+ * Gives `work` a way to drop text or files on the element. A drop takes the focus for a moment, so it needs a short
+ * turn. `work` may erase the field first, so it starts only once the element is uncovered and the turn has come: a
+ * refusal of either leaves the field as it was.
+ */
 export async function withDrop<T>(
   means: Means,
   found: Found,

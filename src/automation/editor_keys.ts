@@ -4,14 +4,26 @@ import { HotdeskError } from "../base/errors.ts";
 import { type KeyCombo, keysFor, plainKey } from "../desktop/input.ts";
 
 const keys = (...names: string[]): KeyCombo[] => names.map(plainKey);
-/** The letter takes the place of whatever is selected, so that Backspace never reaches the line above. */
+/**
+ * Erases back to the start of the line. The `x` replaces whatever Shift+Home selected, and Backspace then removes the
+ * `x`. With nothing selected, Backspace alone would join the line to the one above.
+ */
 const CLEAR_TO_START: KeyCombo[] = [{ key: "Home", modifiers: ["shift"] }, ...keys("x", "Backspace")];
-/** Moving closes a list of suggestions, which would take Enter. The new line may come with an indent and a " * ". */
+/**
+ * Starts an empty line in a code editor. Right and Left close any list of suggestions, which would take the Enter. The
+ * editor may then add an indent and a comment's " * ". Home may stop after the indent, so the line is cleared twice.
+ */
 const NEW_LINE = [...keys("Right", "Left", "Enter"), ...CLEAR_TO_START, ...CLEAR_TO_START];
-/** At the start of a line, a closing bracket is lined up with its partner, and "1. " or "# " becomes a list or a heading. */
+/**
+ * Splits a line into its indent, a start that an editor would react to, and the rest. Editors line a closing bracket up
+ * with its partner, and turn "1. " into a list and "# " into a heading.
+ */
 const TRIGGER = /^( *)([)\]}]|(?:\d+[.)]|[-*+>]|#+|\[[ x]?\]) |)(.*)$/s;
 
-/** A letter stands after the caret meanwhile: before one, code editors close no bracket or quote. */
+/**
+ * Keys for a code editor. Such editors add a closing bracket or quote, except just before a letter. So an `x` is put
+ * after the caret first, and deleted at the end.
+ */
 export function codeKeys(text: string): KeyCombo[] {
   return [...keys("x", "Left"), ...linesOf(text, NEW_LINE), ...keys("Delete")];
 }
@@ -32,6 +44,7 @@ function linesOf(text: string, newLine: KeyCombo[]): KeyCombo[] {
   });
 }
 
+/** Types the start of a line so that the editor does not see it as one: `x1. ` is typed, and then the `x` is erased. */
 function behindLetter(text: string): KeyCombo[] {
   const across = (key: string): string[] => Array(text.length).fill(key);
   return text ? keys("x", ...text, ...across("Left"), "Backspace", ...across("Right")) : [];

@@ -19,7 +19,7 @@ export interface Note {
 type Dated<Entry> = Entry & { at: string };
 
 /** The uses that share an app and a reason. */
-export interface Habit {
+export interface ReasonCount {
   app: string;
   reason: string;
   count: number;
@@ -31,7 +31,7 @@ export interface Habit {
 
 export interface Runbook {
   /** The most frequent first. */
-  reasons: Habit[];
+  reasons: ReasonCount[];
   uses: Dated<Use>[];
   notes: Dated<Note>[];
 }
@@ -50,7 +50,9 @@ export function addToRunbook(home: string, entry: Use | Note): void {
   file.writeSync(new TextEncoder().encode(`${endsMidLine(file) ? "\n" : ""}${line}\n`));
 }
 
-/** After a full disk or a crash. The torn line must not swallow the next. */
+/**
+ * Whether a full disk or a crash has left the last line unfinished. The next entry must then start a line of its own.
+ */
 function endsMidLine(file: Deno.FsFile): boolean {
   if (file.statSync().size === 0) return false;
   const last = new Uint8Array(1);
@@ -63,7 +65,7 @@ export function readRunbook(home: string): Runbook {
   const entries = (ifExists(() => Deno.readTextFileSync(runbookFile(home))) ?? "").split("\n").flatMap(parseLine);
   const uses = entries.filter((entry): entry is Dated<Use> => entry.kind === "use");
   const notes = entries.filter((entry): entry is Dated<Note> => entry.kind === "note");
-  return { reasons: habits(uses), uses, notes };
+  return { reasons: countReasons(uses), uses, notes };
 }
 
 function parseLine(line: string): Dated<Use | Note>[] {
@@ -75,7 +77,7 @@ function parseLine(line: string): Dated<Use | Note>[] {
   }
 }
 
-function habits(uses: Dated<Use>[]): Habit[] {
+function countReasons(uses: Dated<Use>[]): ReasonCount[] {
   const groups = Map.groupBy(uses.toReversed(), ({ app, reason }) => `${app}\n${oneLine(reason)}`.toLowerCase());
   return Array.from(groups.values(), (group) => ({
     app: group[0].app,

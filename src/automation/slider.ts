@@ -9,7 +9,10 @@ import type { Found } from "./targets.ts";
 const SHOWING_MS = 1000;
 const MAX_STEPS = 2000;
 
-/** A slider that a page draws itself ignores a value that is set, but answers to the arrow keys. */
+/**
+ * Sets the slider's value. One that a page draws itself ignores that, but answers to the arrow keys. So if it does not
+ * move, one arrow key is pressed to measure its step, and then as many more as the distance takes.
+ */
 export async function setSlider(means: Means, found: Found, text: string): Promise<Sent & Evidence> {
   const { content, context, input, watch, window } = means;
   if (!text.trim() || !Number.isFinite(+text)) throw new HotdeskError("usage", "this element takes a number");

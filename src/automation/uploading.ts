@@ -38,7 +38,7 @@ export async function upload(
         !!await evidence.isSeen!().catch(dropped(context, "looking for its effect"));
       await drop(means, found, { files, waitMs: choice.wait, hasShown }).catch((error) => {
         if (!means.input || error.code !== "needs_foreground") throw error;
-        if (files.length === 1) return choose(means, found, files[0]);
+        if (files.length === 1) return pickInChooser(means, found, files[0]);
         throw new HotdeskError("unsupported", "this takes files only from its chooser, which is given one at a time");
       });
       return evidence;
@@ -52,7 +52,11 @@ interface Dropped {
   hasShown(): Promise<boolean>;
 }
 
-/** A browser accepts every drop of a file, and shows the file in a new tab if the page has no use for it. */
+/**
+ * Drops the files on the element. A browser accepts every such drop, so its answer proves nothing: if the page has no
+ * use for a file, the browser shows it in a new tab. Those tabs are closed again, and the caller gets
+ * `needs_foreground`.
+ */
 async function drop(means: Means, found: Found, { files, waitMs, hasShown }: Dropped): Promise<void> {
   const { browser, context, watch } = means;
   const before = await browser?.tabs();
@@ -78,7 +82,8 @@ function existingFile(name: string): string {
   throw new HotdeskError("usage", `${oneLine(path, 200)} is not a file`);
 }
 
-async function choose(means: Means, found: Found, file: string): Promise<void> {
+/** Clicks the element, and types the file's path into the chooser that opens, all with real input. */
+async function pickInChooser(means: Means, found: Found, file: string): Promise<void> {
   const { context, watch, window } = means;
   const [input, screen, before] = [means.input!, await screenOf(context), await openWindows(context)];
   const dialogOf = (parent: Window, ms: number): Promise<Window | undefined> =>
@@ -108,7 +113,7 @@ async function choose(means: Means, found: Found, file: string): Promise<void> {
   input.turnTo(pathDialog ?? chooser);
   await input.type(file);
   await input.shortcut("takePath");
-  // A dialog for the path only goes to the file.
+  // On macOS the path goes into a dialog of its own, which only selects the file. Enter in the chooser then takes it.
   if (pathDialog) await closes(pathDialog);
   input.turnTo(chooser);
   if (pathDialog || !await closes(chooser)) await input.press(plainKey("Enter"));

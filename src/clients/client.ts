@@ -27,15 +27,18 @@ export interface ProcessTraits {
   pidVariable?: string;
   /** The conversation that its shell tool's variables name. */
   conversation?(env: Environment): Conversation | undefined;
-  /** Its shell may have no such variable, and then its process stands for the session. */
+  /** Its shell tool may not say which conversation it is in. The client's pid then stands for the session. */
   isNamedByPid?: boolean;
-  /** It has many processes, and only the first is above both its hooks and its shells. A person's shells are there too. */
+  /**
+   * It is an editor with many processes, of which only the topmost is above both its hooks and its agent's shells. The
+   * person's own terminals are under it too.
+   */
   isEditor?: boolean;
   /** This process serves many sessions, and outlives them. */
   isDaemon?(args: string[]): boolean;
   /** Whether nobody is talking to it. `args` is empty when it is not among the ancestors. */
   isHeadless?(args: string[], env: Environment): boolean;
-  /** Likewise, even though it has a terminal. */
+  /** Whether nobody is talking to it even though it has a terminal, as in a background session. */
   isDetached?(args: string[], env: Environment): boolean;
 }
 
@@ -68,7 +71,10 @@ export interface HookTraits {
   toolPrefix?(server: string): string;
   /** A regular expression for what comes before the name of a plugin's server. */
   pluginPrefix?: string;
-  /** Built-in tools that `toolUse` may give a server. They have other uses too, so their entry never fails closed. */
+  /**
+   * Built-in tools that are gated for only some of their uses, which `toolUse` tells by giving them a server. Their
+   * entry never fails closed, since that would block the other uses too.
+   */
   mixedTools?: string[];
   conversation?(payload: Fields): Partial<Conversation>;
   /** What a tool's fields say beyond its name, id and command. */
@@ -79,7 +85,10 @@ export interface HookTraits {
   callLimitMs?: number;
   /** Each subagent starts its own copy of every MCP server. */
   hasServersPerSubagent?: boolean;
-  /** The variable by which an entry knows its session before it starts hotdesk. */
+  /**
+   * The variable that holds the session's id while a hook runs. With it, an entry can skip starting hotdesk when the
+   * session has no call open.
+   */
   sessionVariable?: string;
   /** What to print on stdout to deny a tool. */
   denial?(reason: string): object;

@@ -3,7 +3,9 @@ import { textOf } from "../base/fields.ts";
 import type { Client, Wiring } from "./client.ts";
 import { COMMON_MOMENTS, hasPromptFlag, sessionIn } from "./shared.ts";
 
-/** Its entries are flat, and it anchors a matcher at both ends. */
+/**
+ * Copilot's entries have no groups. It matches a matcher against the whole of a tool's name, so each gets `.*` added.
+ */
 function hooksFile({ entries }: Wiring): string {
   const hooks = Object.entries(entries).map(([event, groups]) => [
     event,
@@ -28,11 +30,12 @@ export const copilot: Client = {
   hooks: {
     moments: COMMON_MOMENTS,
     recognises: (payload) => "timestamp" in payload && !("prompt_id" in payload || "tool_use_id" in payload),
-    // Those of a project's .claude/settings.json.
+    // It also runs the hooks in a project's .claude/settings.json.
     borrows: ["claude"],
     shellTool: "Bash",
     toolPrefix: (server) => `${server}-`,
-    // A subagent's `session_id` is its own, but for its last event.
+    // A subagent's events carry its own `session_id`, except for the last one. So all go by the parent's, where that is
+    // given.
     conversation: ({ parent_agent_id, session_id }) => ({ session: textOf(parent_agent_id) ?? textOf(session_id) }),
     // With exit code 2, the model gets the reason only from the top level, and only with no `hookSpecificOutput`.
     denial: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),

@@ -15,7 +15,7 @@ const DECLINED: ErrorCode[] = ["needs_foreground", "unsupported"];
 const FIXABLE: ErrorCode[] = ["permission_denied", "no_gui_session", "no_such_app", "bad_config", "state_unavailable"];
 
 /** What the steps share. */
-interface Trial {
+interface TestBed {
   hotdesk: CommandRunner;
   stranger: CommandRunner;
   page: TestPage;
@@ -31,16 +31,16 @@ interface Listing {
 }
 
 /** Each step throws when it fails, and otherwise says what it saw. */
-const STEPS: Record<string, (trial: Trial) => Promise<string>> = {
-  "focus after open": (trial) => trial.focusIsBack(),
+const STEPS: Record<string, (testBed: TestBed) => Promise<string>> = {
+  "focus after open": (testBed) => testBed.focusIsBack(),
 
-  async windows({ hotdesk, window }: Trial): Promise<string> {
+  async windows({ hotdesk, window }: TestBed): Promise<string> {
     const { windows } = await hotdesk<Listing>("windows");
     ensure(windows.some(({ id, title }) => id === window && title.includes(PAGE_TITLE)), "its title is not listed");
     return "listed with its title";
   },
 
-  async discover({ hotdesk, window, refs }: Trial): Promise<string> {
+  async discover({ hotdesk, window, refs }: TestBed): Promise<string> {
     const { elements } = await hotdesk<{ elements: { ref: number; name: string }[] }>("discover", "--window", window);
     for (const { name, ref } of elements.toReversed()) refs.set(name, ref);
     for (const name of ["Visitor", "Passphrase", "Desk", "Book it"]) refOf(refs, name);
@@ -48,25 +48,25 @@ const STEPS: Record<string, (trial: Trial) => Promise<string>> = {
     return "found every field, and no password";
   },
 
-  async type({ hotdesk, page, refs }: Trial): Promise<string> {
+  async type({ hotdesk, page, refs }: TestBed): Promise<string> {
     await hotdesk("type", refOf(refs, "Visitor"), TYPED);
     await page.expect(`typed ${TYPED}`);
     return "the page received the text";
   },
 
-  async select({ hotdesk, page, refs }: Trial): Promise<string> {
+  async select({ hotdesk, page, refs }: TestBed): Promise<string> {
     await hotdesk("select", refOf(refs, "Desk"), "Window");
     await page.expect("selected Window");
     return "the page received the choice";
   },
 
-  async click({ hotdesk, page, refs }: Trial): Promise<string> {
+  async click({ hotdesk, page, refs }: TestBed): Promise<string> {
     await hotdesk("click", refOf(refs, "Book it"));
     await page.expect("clicked book");
     return "the page received the click";
   },
 
-  async "read-page"({ hotdesk, window }: Trial): Promise<string> {
+  async "read-page"({ hotdesk, window }: TestBed): Promise<string> {
     await hotdesk("wait", "Desk booked", "--window", window, "--timeout", `${SETTLE_TIMEOUT_MS}ms`);
     const { text } = await hotdesk<{ text: string }>("read-page", "--window", window);
     ensure(text.includes("Desk booked"), "the page's new text is missing");
@@ -74,27 +74,27 @@ const STEPS: Record<string, (trial: Trial) => Promise<string>> = {
     return "read the new text, and no password";
   },
 
-  "focus after work": (trial) => trial.focusIsBack(),
+  "focus after work": (testBed) => testBed.focusIsBack(),
 
-  async lease({ stranger, window }: Trial): Promise<string> {
+  async lease({ stranger, window }: TestBed): Promise<string> {
     await ensureRefused(stranger("window", "lease", "--window", window), "window_leased");
     return "another owner was refused";
   },
 
-  async screenshot({ hotdesk, window }: Trial): Promise<string> {
+  async screenshot({ hotdesk, window }: TestBed): Promise<string> {
     const { width, height } = await screenshotSize(hotdesk, window);
     return `${width} by ${height} pixels`;
   },
 
-  async key({ hotdesk, page, window }: Trial): Promise<string> {
+  async key({ hotdesk, page, window }: TestBed): Promise<string> {
     await hotdesk("key", "Escape", "--window", window, "--activate", "--reason", "self-test");
     await page.expect("key Escape");
     return "the page received a real key";
   },
 
-  "focus after key": (trial) => trial.focusIsBack(),
+  "focus after key": (testBed) => testBed.focusIsBack(),
 
-  async navigate({ hotdesk, page, window, refs }: Trial): Promise<string> {
+  async navigate({ hotdesk, page, window, refs }: TestBed): Promise<string> {
     await hotdesk("navigate", `${page.url}second`, "--window", window);
     await page.expect("loaded /second");
     await ensureRefused(hotdesk("click", refOf(refs, "Book it")), "stale_ref");
@@ -108,10 +108,10 @@ export async function runSelfTest(context: DeskContext, commandRunner: RunnerFac
   await using page = serveTestPage(signal);
   const owner = `self-test:${Deno.pid}`;
   // Opening and closing ignore the signal, so that stopping leaves no window behind.
-  const toTheEnd = commandRunner(owner);
+  const unstoppable = commandRunner(owner);
   const screen = await context.desk.screen(context);
   const original = await screen?.front();
-  const trial: Trial = {
+  const testBed: TestBed = {
     hotdesk: commandRunner(owner, signal),
     stranger: commandRunner(`${owner}:stranger`, signal),
     page,
@@ -126,17 +126,17 @@ export async function runSelfTest(context: DeskContext, commandRunner: RunnerFac
   };
 
   const opened = await attempt("window open", async () => {
-    trial.window = (await toTheEnd<{ window: string }>("window", "open", page.url)).window;
+    testBed.window = (await unstoppable<{ window: string }>("window", "open", page.url)).window;
     await page.expect("loaded /");
     return "the page loaded";
   });
-  if (!trial.window) return [{ ...opened, status: "fail" }];
+  if (!testBed.window) return [{ ...opened, status: "fail" }];
 
   const checks = [opened];
   for (const [name, step] of Object.entries(STEPS)) {
-    if (opened.status === "ok" && !signal.aborted) checks.push(await attempt(name, () => step(trial)));
+    if (opened.status === "ok" && !signal.aborted) checks.push(await attempt(name, () => step(testBed)));
   }
-  checks.push(await attempt("window close", () => closeWindow(toTheEnd, trial.window)));
+  checks.push(await attempt("window close", () => closeWindow(unstoppable, testBed.window)));
   signal.throwIfAborted();
   return checks;
 }

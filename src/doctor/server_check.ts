@@ -18,7 +18,10 @@ const TREATMENT: Record<Sharing, string> = {
   shared: "a browser that may be shared; agents take turns with it, and it holds the foreground for each call",
 };
 
-/** Those of the user and of the project in this folder. One that has nothing to do with the desktop gets a few words. */
+/**
+ * A check for each of the client's servers, the user's and this folder's project's. Those that have nothing to do with
+ * the desktop share one line.
+ */
 export async function checkServers(client: InstalledClient, config: Config): Promise<Check[]> {
   const servers = await configuredServers(client, Deno.cwd());
   servers.delete("hotdesk");
@@ -54,7 +57,8 @@ function examine(
   const names = [server, ...words.filter((word, at) => at === 0 || /mcp|^@/i.test(word)).map(lastTwoParts)].join(" ");
   const kind = (["browser", "desktop"] as const).find((kind) => LOOKS_LIKE[kind].test(names));
   if (!kind) return undefined;
-  // A list replaces the built-in one, and a new gate is a desktop's.
+  // A gate's `servers` in config.json replace the built-in list, so the browser's fix repeats that list. A desktop tool
+  // needs only a new gate, since that gets the desktop's policy by default.
   const amended = kind === "browser"
     ? { browser: { servers: [...gates.browser?.servers ?? [], server] } }
     : { [server]: { servers: [server] } };

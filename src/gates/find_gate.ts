@@ -72,8 +72,9 @@ async function namesTool({ tools }: Gate, text: string): Promise<boolean> {
 }
 
 /**
- * Whether an X program is sent to a display that is not the person's. Under cron nothing says which is theirs, but a
- * login gets a low number, and Xvfb is usually given a high one.
+ * Whether an X program is sent to a display that is not the person's, as in `DISPLAY=:99 xdotool key a`. It needs no
+ * turn. Under cron nothing says which display is theirs, so the number decides: a login gets one below 10, and Xvfb is
+ * usually given a higher one.
  */
 function isOnAnotherDisplay({ text, variables }: GatedCommand, env: Environment): boolean {
   const [named, own] = [variables, env].map((from) => Number(/^:(\d+)(\.\d+)?$/.exec(from.get("DISPLAY") ?? "")?.[1]));

@@ -41,7 +41,8 @@ export async function matchesOf(
     hint: "Rewrite it in config.json without one repeat inside another",
   });
   let timer: ReturnType<typeof setTimeout> | undefined;
-  // The clock starts with its first message, since a busy machine is slow to start a thread.
+  // The worker posts null as it begins, and then the matches. The limit counts from that null, since a busy machine is
+  // slow to start a thread.
   worker.onmessage = ({ data }) => data ? resolve(data) : timer = setTimeout(reject, LIMIT_MS, tooSlow);
   worker.onerror = (event) => (event.preventDefault(), reject(new Error(event.message)));
   worker.postMessage([source, flags, subjects]);

@@ -48,8 +48,12 @@ export function sharingOf({ words, env }: Launch): Sharing {
 }
 
 /**
- * Settings can be overridden or out of date, and a process does not say what it is called. So the settings count when
- * a running process agrees with them, or none is to be seen; otherwise it may be any of those that run.
+ * How much a server's browser is shared, from the client's settings and from the client's child processes that run that
+ * kind of server. Neither is sure alone: settings can be overridden or out of date, and a process does not say which
+ * entry it was started for.
+ *
+ * So the processes that have the entry's flags decide. If none has, any of them may be the one, and the most shared
+ * counts. With no process to see, the settings decide.
  */
 export function judgeSharing(configured: Launch | undefined, running: Launch[]): Sharing {
   const flags = ({ words }: Launch): string => words.filter((word) => /^--(?!yes$)/.test(word)).join(" ");
@@ -73,6 +77,10 @@ export function serversBrowser(server: string, sharing: Sharing, copy: string): 
   return { name: sharing === "shared" ? foldServerName(server) : copy, hasWindow: sharing !== "headless" };
 }
 
+/**
+ * The turns that one call needs. Most tools need only their gate's resource. A browser tool keeps a turn on its browser
+ * between calls, and if that has a window, it also takes the foreground for the length of each call.
+ */
 export function claimsOf(gate: Gate, browser?: Browser): Claim[] {
   const { resource, input, unattended, restore } = gate;
   const policy = { input, unattended, restore };

@@ -46,7 +46,12 @@ const VARIABLE = /^\$(?:(\w+)|\{(\w+)(?:\[[@*]\])?\})$/;
 const WATCHED = ["DISPLAY", "AGENT_BROWSER_SESSION", "AGENT_BROWSER_HEADED", "PLAYWRIGHT_CLI_SESSION"];
 const MAX_DEPTH = 4;
 
-/** `isProgram` tells `timeout 5 xdotool key a` from `fix the xdotool key bug`, where either could be in quotes. */
+/**
+ * Every simple command in the script, and in the scripts that it passes to other programs, as in `sh -c "…"`.
+ *
+ * A quoted argument may be a script or prose. `isProgram` tells `timeout 5 xdotool key a` from `fix the xdotool key
+ * bug` by whether its first word is an installed program. In prose, only that first word can start a command.
+ */
 export function commandLines(script: string, isProgram: (name: string) => boolean): CommandLine[] {
   const lines: CommandLine[] = [];
 
@@ -66,7 +71,7 @@ export function commandLines(script: string, isProgram: (name: string) => boolea
         // After `[ -z "$DISPLAY" ] && export DISPLAY=:99`, the display is not known.
         own.forEach((value, name) => assigned.get(shell)!.set(name, isConditional && name === "DISPLAY" ? "" : value));
       }
-      const inForce = frozen(own, variables);
+      const inForce = snapshotOf(own, variables);
       const isProse = mayBeProse && starts.length > 1 && !isProgram(program!);
       const isOutermost = depth === 0 && !shell.parent;
       lines.push({ text, starts: isProse ? starts.slice(0, 1) : starts, variables: inForce, isOutermost });
@@ -79,7 +84,7 @@ export function commandLines(script: string, isProgram: (name: string) => boolea
 }
 
 /** The watched variables as they are now, rather than when the script ends. */
-function frozen(own: Map<string, string>, variables: Variables): Variables {
+function snapshotOf(own: Map<string, string>, variables: Variables): Variables {
   const values = WATCHED.map((name) => own.get(name) ?? variables.get(name));
   return { get: (name) => WATCHED.includes(name) ? values[WATCHED.indexOf(name)] : variables.get(name) };
 }
@@ -101,6 +106,11 @@ function takesData(name: string, next: string): boolean {
   return name === "command" ? /^-v$/i.test(next) : RUNS_NOTHING.has(name) || RUNS_ELSEWHERE.has(name);
 }
 
+/**
+ * Finds the words of one command at which a program may start. In `timeout 5 xdotool key a`, every word may, since any
+ * program may run its arguments. In `grep xdotool notes` only the first does, because `grep` is known to take data. An
+ * argument with spaces in it is set aside in `scripts`, to be read in its turn.
+ */
 function readCommand({ words: written, input, inputFiles, feeder }: SimpleCommand, variables: Variables): Reading {
   const expanded = written.flatMap((word) => {
     const [, name, braced] = VARIABLE.exec(word) ?? [];

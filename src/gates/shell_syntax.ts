@@ -14,7 +14,7 @@ export interface SimpleCommand {
   isConditional: boolean;
 }
 
-/** A shell or subshell, which what is assigned in it does not outlast. */
+/** A shell or subshell. A variable that is assigned in one ends with it. */
 export interface Shell {
   parent?: Shell;
 }

@@ -48,7 +48,10 @@ export function sendProgress(
   return { [Symbol.dispose]: () => clearInterval(timer) };
 }
 
-/** A desktop app gives its servers no terminal, and so looks like a scheduled job. */
+/**
+ * A desktop app gives its MCP servers no terminal, so they look like scheduled jobs and are refused the keyboard. Where
+ * that is only assumed, this adds the remedy that suits an MCP server to the refusal.
+ */
 export function underClient(caller: Caller): Caller {
   if (!caller.attendance.isAssumed) return caller;
   const remedy = "If a person is using this app, they can add HOTDESK_ATTENDED=1 to the `env` of this server's entry " +

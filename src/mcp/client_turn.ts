@@ -1,4 +1,5 @@
-// Nothing waits on itself: a client's calls share the foreground turn of its own hooks and shell.
+// An agent may hold the foreground through its hooks or its shell, and then call hotdesk's MCP server. That call must
+// share the agent's turn, or the agent would wait for itself.
 import { toTheEnd } from "../base/operation.ts";
 import type { Command } from "../commands/command.ts";
 import { FOREGROUND } from "../config/config.ts";
@@ -38,17 +39,22 @@ export function sharingTurn(desk: Desk, client: Caller, { tool, command, input }
   const usesForeground = resource
     ? resource === FOREGROUND && !all
     : activate || command.reach === "foreground" || OPEN_WINDOWS.includes(tool);
-  // The other name would open the agent's other locks and leases too.
+  // Only a call that needs the foreground gets the agent's name as an alias, since that also admits it to the agent's
+  // other turns.
   if (!usesForeground) return {};
   const { turn } = peekLock(desk, FOREGROUND).lock;
-  const held = turn && isClients(client, turn) ? turn : undefined;
+  const held = turn && isClientsTurn(client, turn) ? turn : undefined;
   if (!resource) return { alias: held?.owner };
-  // `acquire` would otherwise tie the hooks' turn to this process. A turn that it starts admits their next call.
+  // This is `acquire` or `release`. A turn that the hooks hold stays tied to the agent's process, not to this server. A
+  // new turn gets the session as its alias, so that the hooks' next call is let in.
   return held ? { alias: held.owner, agent: held.agent } : { alias: client.session };
 }
 
-/** The process counts too, since a server may not be told the session, and outlives one that is cleared. */
-export function isClients(client: Caller, { owner, alias, session, agent }: Turn): boolean {
+/**
+ * Whether the turn is held by the main agent of the client that started this server. The same process counts as well as
+ * the same session: a server may never be told the session, and it lives on when the person clears the session.
+ */
+export function isClientsTurn(client: Caller, { owner, alias, session, agent }: Turn): boolean {
   const isMainAgents = session !== undefined && (owner === session || alias === session);
   if (!isMainAgents) return false;
   const nearest = client.lineage.find((id, at) => at > 0 && asAgent(id, client.commandLines?.[at] ?? []));
@@ -62,7 +68,8 @@ export function isNamedByUser({ desk: { env, host }, caller }: TurnContext): boo
 
 /** Releases all that this server took, under any name. */
 export async function releaseOwnTurns(context: TurnContext): Promise<void> {
-  // A hook's tool may be running in a shared turn, which ends with this process once that call has closed.
+  // A turn in which a hook's call is open is left, since that tool is still running. It ends by itself once the call
+  // has closed and this process has gone.
   const isOurs = ({ agent, calls = [] }: Partial<Turn>): boolean =>
     sameProcess(agent, context.caller.lineage[0]) && !calls.some(({ kind }) => kind === "hook");
   if ((await releaseAll(toTheEnd(context), isOurs)).length > 0) await focusReturned(toTheEnd(context));

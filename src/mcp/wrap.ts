@@ -12,9 +12,9 @@ import type { WrappedTurns } from "./wrapped_turns.ts";
 
 /** A client that has hung up wants nothing done later, but a script that pipes its calls in still expects answers. */
 const HANG_UP_GRACE_MS = 3000;
-const LAST_WORDS_MS = 2000;
+const LAST_OUTPUT_MS = 2000;
 const NEWLINE = 10;
-/** The one refusal that gets no answer. */
+/** MCP wants no answer to a call that the client has cancelled. Every other refusal gets one. */
 const CANCELLED = new HotdeskError("cancelled", "the client cancelled the call");
 
 /** Returns the server's exit code. */
@@ -26,7 +26,7 @@ export async function wrap(context: Context, [program, ...args]: string[], turns
   relay.relayRequests(Deno.stdin.readable).catch(dropped(context, "reading the client"));
   const answers = relay.relayAnswers(server.stdout).catch(dropped(context, "reading the server"));
   // A browser that it started may keep the pipe open.
-  await Promise.race([answers, server.status.then(() => delay(LAST_WORDS_MS))]);
+  await Promise.race([answers, server.status.then(() => delay(LAST_OUTPUT_MS))]);
   await relay.close();
   return (await server.status).code;
 }
@@ -41,7 +41,9 @@ function start(program: string, args: string[]): Deno.ChildProcess {
 
 class Relay {
   #clientInfo: unknown;
-  /** By request id: calls that wait for their turn, and the turn's call of those that the server has. */
+  /**
+   * By request id: how to cancel each call that waits for its turn, and the id in the lock of each that the server has.
+   */
   readonly #waiting = new Map<unknown, AbortController>();
   readonly #running = new Map<unknown, string>();
   /** Tool calls reach the server in the order in which they came. */
@@ -62,7 +64,8 @@ class Relay {
       for (const message of messages ?? []) await this.#note(message);
       if (calls.length > 0) this.#hold(line, calls, messages!);
       else if (messages) await this.toServer.write(line);
-      // A more lenient parser might find a tool call in it.
+      // A line that is not JSON is not passed on: the server's parser may be more lenient, and run a tool without a
+      // turn.
       else this.#tell({ id: null, error: { code: -32700, message: "hotdesk wrap: this line is not JSON" } });
     }
     await Promise.race([this.#queue, delay(HANG_UP_GRACE_MS)]);
@@ -92,7 +95,10 @@ class Relay {
     if (call) await this.turns.expectNoAnswer(call).catch(dropped(this.context, "a cancellation"));
   }
 
-  /** The line goes on only when every call in it has its turn. Otherwise each request in it gets the refusal. */
+  /**
+   * Holds a line back until every tool call in it has its turn, and then passes it to the server. A line may be a
+   * batch. If any of its calls is refused, none is passed on, and each request in it is answered with the refusal.
+   */
   #hold(line: Uint8Array, calls: Fields[], messages: Fields[]): void {
     const cancel = new AbortController();
     const arrivedAt = this.context.desk.host.now();

@@ -16,7 +16,7 @@ import type { OpenCall, TurnContext } from "../turns/context.ts";
 import { newId } from "../turns/take_turn.ts";
 import { changeToolCall, closeToolCall, openToolCall, toolLocks } from "../turns/tool_call.ts";
 import { underClient } from "./client_call.ts";
-import { isClients, isNamedByUser, releaseOwnTurns } from "./client_turn.ts";
+import { isClientsTurn, isNamedByUser, releaseOwnTurns } from "./client_turn.ts";
 
 export interface WrappedCall {
   tool: string;
@@ -39,14 +39,20 @@ export class WrappedTurns {
     this.#isNamed = isNamedByUser(context);
   }
 
-  /** Waits for the call's turn, and returns the call's id. It throws the refusal. */
+  /**
+   * Waits for the call's turn, and returns the call's id. It throws the refusal.
+   *
+   * The client may have hooks as well, and then its hook already holds the turn for this same call. The proxy must not
+   * queue behind that, so it asks under the other name of the client's turn (`alias`), and from inside the hook's call
+   * (`calls`).
+   */
   async open({ tool, named, answerBy, server: process }: WrappedCall, signal: AbortSignal): Promise<string> {
     const desk = { ...this.context.desk, config: await loadConfig(this.context.desk.home) };
     const { server, claims } = this.claims(desk.config);
     const client = named && !this.#isNamed ? identifyCaller(desk.env, desk.host, { named }) : this.context.caller;
     const turns = toolLocks(this.context).filter(({ resource }) => claims.some((claim) => claim.resource === resource));
-    const clients = this.#isNamed ? undefined : turns.find(({ turn }) => turn && isClients(client, turn));
-    // The client's own hook may have taken the turn for this very call, as whichever subagent makes it.
+    const clientsLock = this.#isNamed ? undefined : turns.find(({ turn }) => turn && isClientsTurn(client, turn));
+    // The hook's call is found by its tool and its client, since the proxy may not know which subagent is calling.
     const calls = turns.flatMap(({ resource, turn }): OpenCall[] =>
       turn?.calls.filter((call) => isHookFor(call, client, tool)).map(({ id }) => ({
         id,
@@ -58,7 +64,7 @@ export class WrappedTurns {
     const [self, parent] = client.lineage;
     // A client that is not known is still one owner in all the servers that it has wrapped.
     const owner = client.session || this.#isNamed ? client.owner : `wrap:${parent?.pid}`;
-    const caller = underClient({ ...client, owner, alias: clients?.turn?.owner ?? client.alias, agent: self });
+    const caller = underClient({ ...client, owner, alias: clientsLock?.turn?.owner ?? client.alias, agent: self });
     const id = newId();
     const context = { ...this.context, desk, caller };
     await openToolCall({ ...context, calls, signal, answerBy }, claims, {

@@ -11,7 +11,7 @@ const SCREEN = "1280x900x24";
 const START_TIMEOUT_MS = 60_000;
 
 /** Variables that would lead back to the caller's own desktop, or to a turn on it. */
-const LEFT_BEHIND = [
+const NOT_INHERITED = [
   ...["HOTDESK_TOKEN", "WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "NO_AT_BRIDGE", "SESSION_MANAGER"],
   ...["CHROME_USER_DATA_DIR", "GTK_IM_MODULE", "QT_IM_MODULE", "XMODIFIERS"],
 ];
@@ -25,7 +25,7 @@ export interface Sandbox extends AsyncDisposable {
 
 /** The whole environment of a program that runs in the sandbox. */
 export function environmentInside(sandbox: Sandbox, outside: Record<string, string>): Record<string, string> {
-  const kept = Object.entries(outside).filter(([name]) => !LEFT_BEHIND.includes(name));
+  const kept = Object.entries(outside).filter(([name]) => !NOT_INHERITED.includes(name));
   return { ...Object.fromEntries(kept), ...sandbox.env };
 }
 
@@ -85,7 +85,7 @@ export async function openSandbox(outside: Environment, signal?: AbortSignal): P
     await startDisplay(2);
     await start("dbus-daemon", "--nofork", "--print-address", `--config-file=${folder}/bus.conf`);
     await start("openbox", "--sm-disable", "--startup", "/bin/echo ready");
-    // Its time tells the driver that the X server's start was nobody's input.
+    // The X server counts its own start as input. The driver reads this file's time, and ignores input from before it.
     Deno.writeTextFileSync(`${folder}/ready`, "");
     return sandbox;
   } catch (error) {

@@ -37,29 +37,32 @@ export function hookEntries(client: InstalledClient, { program, config }: Instal
   );
   const allTools = anyOf(gatedTools, mixedTools);
 
-  function handler(event: string, closed: boolean): Handler {
+  function handler(event: string, failsClosed: boolean): Handler {
     const waits = hooks.moments[event] === "before";
     const timeoutMs = traits.timeoutCapsMs?.[event] ?? MARGIN_MS + (waits ? config.wait : 0);
     const args = ["hook", "--client", client.name, ...waits ? ["--wait", `${config.wait / 1000}s`] : []];
-    if (closed) args.push("--gated");
+    if (failsClosed) args.push("--gated");
     return {
       type: "command",
-      command: shellCommand(client, event, { program, args, closed }),
+      command: shellCommand(client, event, { program, args, failsClosed }),
       timeout: Math.ceil(timeoutMs / traits.timeoutUnitMs),
-      // Unlabelled, a queued agent looks hung, and Gemini CLI shows the command with its "hotdesk is missing".
-      ...traits.labelField && { [traits.labelField]: closed ? "hotdesk: waiting for a turn" : "hotdesk" },
-      ...closed && traits.failClosed,
+      // Without a label, a queued agent looks hung. Gemini CLI would show the whole command instead, with the words
+      // "hotdesk is missing" in it.
+      ...traits.labelField && { [traits.labelField]: failsClosed ? "hotdesk: waiting for a turn" : "hotdesk" },
+      ...failsClosed && traits.failClosed,
     };
   }
 
   function groups(event: string): HookGroup[] {
     // None for no tools, since an empty matcher would match every tool.
-    const forTools = (matcher: string, closed: boolean): HookGroup[] =>
-      matcher ? [{ matcher, hooks: [handler(event, closed)] }] : [];
+    const forTools = (matcher: string, failsClosed: boolean): HookGroup[] =>
+      matcher ? [{ matcher, hooks: [handler(event, failsClosed)] }] : [];
     if (hooks.moments[event] === "before") {
       // The shell is how an agent would repair a broken install, so whichever entry matches it never fails closed.
-      const [closed, open] = new RegExp(gatedTools).test(hooks.shellTool) ? ["", allTools] : [gatedTools, mixedTools];
-      return [...forTools(closed, true), ...forTools(open, false)];
+      const [failingClosed, failingOpen] = new RegExp(gatedTools).test(hooks.shellTool)
+        ? ["", allTools]
+        : [gatedTools, mixedTools];
+      return [...forTools(failingClosed, true), ...forTools(failingOpen, false)];
     }
     const namesTool = hooks.moments[event] === "after" || traits.toolEvents?.includes(event);
     return namesTool ? forTools(allTools, false) : [{ hooks: [handler(event, false)] }];
@@ -68,11 +71,15 @@ export function hookEntries(client: InstalledClient, { program, config }: Instal
   return Object.fromEntries(Object.keys(hooks.moments).map((event) => [event, groups(event)]));
 }
 
-/** Valid in sh, bash, zsh and fish. It decides for itself what a missing program means, because clients differ. */
+/**
+ * An entry's command, which is valid in sh, bash, zsh and fish. It runs hotdesk if that is still installed. If not, it
+ * denies the tool when `failsClosed`, and otherwise lets it run. That is not left to the shell's own failure, since
+ * clients differ on what that means.
+ */
 function shellCommand(
   { hooks, entries: { isBorrowed } }: InstalledClient,
   event: string,
-  { program, args, closed }: { program: string[]; args: string[]; closed: boolean },
+  { program, args, failsClosed }: { program: string[]; args: string[]; failsClosed: boolean },
 ): string {
   const [executable, ...rest] = program;
   const sources = rest.filter((word) => word.startsWith("/"));
@@ -91,17 +98,24 @@ function shellCommand(
   ];
   // Deno does not start in a folder that has been deleted, and exits with a code that lets the tool run.
   const leaveDeletedFolder = "/bin/pwd >/dev/null 2>&1 || cd /";
-  return `${[leaveDeletedFolder, start, ...closed ? denial : ["exit 0"]].join("; ")} # ${MARK}`;
+  return `${[leaveDeletedFolder, start, ...failsClosed ? denial : ["exit 0"]].join("; ")} # ${MARK}`;
 }
 
-/** With no folder of flags it cannot tell, and says yes. For no, it reads the payload, or the client's write would fail. */
+/**
+ * A shell test for whether this session has a gated call open, so that after most tools hotdesk need not start at all.
+ * Each open call has a file in `calls/` whose name starts with its session. Without that folder the test cannot tell,
+ * and says yes. Before it says no it reads the payload, or the client's write to the hook would fail.
+ */
 function hasOpenCall(sessionVariable: string): string {
   const folder = `"\${HOTDESK_HOME:-$HOME/.hotdesk}/${CALL_FLAGS}"`;
   const script = `cd ${folder} 2>/dev/null || exit 0; set -- "$${sessionVariable}"*; test -e "$1" || ! cat >/dev/null`;
   return `/bin/sh -c '${script}'`;
 }
 
-/** Gemini CLI and Qwen Code expand `$NAME` in their settings before any shell sees them, so a `$` is parted from what follows. */
+/**
+ * Quotes a word for the shell. Gemini CLI and Qwen Code expand `$NAME` in their settings before any shell sees it, so
+ * `''` is put after each `$`, which the shell then drops.
+ */
 function quote(word: string): string {
   return shellQuote(word).split("$").join("$''");
 }

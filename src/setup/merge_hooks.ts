@@ -14,7 +14,10 @@ export function hookedEvents(text: string): string[] {
   return events.filter(([, groups]) => listed(groups).flatMap(handlersOf).some(isOwnHandler)).map(([event]) => event);
 }
 
-/** Ours are replaced where they stand, because Codex remembers its approvals by position. */
+/**
+ * Makes hotdesk's groups for one event exactly `wanted`. They are replaced where they stand, because Codex remembers
+ * its approvals by position. Any that are left over are removed, as is a handler of ours inside a group of the user's.
+ */
 function mergeEvent(text: string, event: string, wanted: HookGroup[]): string {
   const path = ["hooks", event];
   const groups = listed(getValue(text, path)).map(handlersOf);

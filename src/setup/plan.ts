@@ -62,7 +62,10 @@ export function planRemoval(client: InstalledClient, program: string[]): Planned
   ]);
 }
 
-/** What follows `mcp` in an entry that starts hotdesk itself, wherever from. One that the user has wrapped is theirs. */
+/**
+ * The flags after `mcp`, if the entry starts hotdesk itself, from any path. Undefined for any other entry, such as one
+ * in which the user has wrapped hotdesk in a script of their own, which is then not taken for ours.
+ */
 function ownFlags(entry: Fields | undefined, [program]: string[]): unknown[] | undefined {
   const [command, ...args] = [entry?.command, entry?.args ?? []].flat();
   const isFromSource = args[0] === "run" && args[1] === "--allow-all";
@@ -84,10 +87,13 @@ function plan(client: InstalledClient, steps: Step[]): PlannedEdit[] {
 function unchanged(client: InstalledClient, path: string): PlannedEdit {
   const before = readExactly(path);
   const isOwn = before === SKILL || (!!client.wholeFile && path === client.hooksFile && !!before?.includes(MARK));
-  return { path, before, after: before, precious: !isOwn, parts: [] };
+  return { path, before, after: before, needsBackup: !isOwn, parts: [] };
 }
 
-/** A file that cannot hold our server, and is not to get it, is not even parsed. */
+/**
+ * Unless the server is being added, a file without the word "hotdesk" is not even parsed, so a mistake in it stops
+ * nothing.
+ */
 function serverStep(client: InstalledClient, adding: boolean, change: (text: string) => string): Step {
   const [path] = client.servers;
   return [

@@ -8,7 +8,7 @@ export interface FileEdit {
   before: string | undefined;
   after: string | undefined;
   /** Whether `before` holds anything that hotdesk could not write again. */
-  precious: boolean;
+  needsBackup: boolean;
 }
 
 /** Strict, and with any byte order mark kept, because the text will be written back. */
@@ -26,8 +26,8 @@ export function unusable(path: string, cause: string): HotdeskError {
   });
 }
 
-export function backupPath({ path, before, precious }: FileEdit): string | undefined {
-  return precious && before !== undefined ? `${path}.hotdesk-backup` : undefined;
+export function backupPath({ path, before, needsBackup }: FileEdit): string | undefined {
+  return needsBackup && before !== undefined ? `${path}.hotdesk-backup` : undefined;
 }
 
 export function applyEdit(edit: FileEdit): void {

@@ -17,7 +17,9 @@ export interface AppRequest {
   document?: string;
   /** The classes that its windows may have in a running copy. None, if that copy is never asked. */
   classes: string[];
-  /** As in a `Quirk`. An action that opens a new window says so too. */
+  /**
+   * A running copy answers with a new window, never a tab. The app's quirk says so, or its entry's "new window" action.
+   */
   isSureToOpen: boolean;
   /** False where the app may be no more than a dialog, as one for settings is. */
   hasMainWindow: boolean;

@@ -87,7 +87,10 @@ function parseExec(line: string = ""): Exec | undefined {
   return program ? { prefix: words.slice(0, start), program, args } : undefined;
 }
 
-/** A word with spaces may be a script, as in `sh -c "edit %f"`, which would run a file's name. It loses its codes. */
+/**
+ * Undoes a word's quoting. A word with spaces may be a script, as in `sh -c "edit %f"`, where a file's name would be
+ * run as code. So such a word loses its `%f` and `%u`.
+ */
 function unquote(word: string): string {
   const text = word.replace(
     PIECE,

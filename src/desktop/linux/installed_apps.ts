@@ -19,7 +19,7 @@ export function installedApps(env: Environment, op: Operation): DesktopEntry[] {
       return dropped(op, `reading ${path}`)(error);
     }
   };
-  // The first file with an id stands, even if all that it does is hide the others.
+  // Of the files with one id, the first that is found counts, even if it only says `Hidden=true` to hide the others.
   const search = (folder: string, parents: string[]): void => {
     // Links may lead to one folder twice, or round in a loop.
     const real = unlessUnreadable(folder, (path) => ifExists(() => Deno.realPathSync(path)));
@@ -65,7 +65,11 @@ export function appNamed(apps: DesktopEntry[], name: string): DesktopEntry {
   });
 }
 
-/** From the surest kind of name to the least. `libreoffice` is the entry that runs it plain, before `libreoffice --calc`. */
+/**
+ * The names that an app goes by, best kind first: its id, its name, its program if it runs that with no options, its
+ * program, the last part of an id such as `org.gnome.Calculator`, and its translated names. So `libreoffice` means the
+ * entry that runs it plain, and not the one that runs `libreoffice --calc`.
+ */
 function namesOf({ id, name, keys, exec }: DesktopEntry): string[][] {
   const program = [programName(exec) ?? []].flat();
   const isPlain = exec.args.every((arg) => arg.startsWith("%"));

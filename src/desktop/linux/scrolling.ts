@@ -21,11 +21,11 @@ const ACTIONS: Record<Direction, string> = {
   ...{ up: "scrollUp", top: "scrollUp", down: "scrollDown", bottom: "scrollDown" },
   ...{ left: "scrollLeft", right: "scrollRight" },
 };
-/** A list that scrolls by script shows at least this much, so no item is passed over. */
+/** Turns of the wheel. A step is small enough that a list which scrolls by script passes over no item. */
 const NOTCHES = { step: 2, toTheEnd: 1000 };
 /** A box's extents take in its border, which shows nothing of what is in it. */
 const BORDER = 3;
-/** At the page's end, an element cannot move any further. */
+/** How long to wait for an element to move. It is short, since at the end of the page the element never will. */
 const MOVING_MS = 300;
 
 export async function scrollIntoView(session: Session, target: Target): Promise<Sent> {
@@ -43,7 +43,10 @@ export async function isInView(session: Session, target: Target): Promise<boolea
   return await (await mustLocate(session, target)).node.is("showing");
 }
 
-/** A browser stops at the page's edge, where a fixed header may cover the element, and a drag scrolls the page. */
+/**
+ * Scrolls until the element shows, and then on towards the middle of the window. The browser alone would stop with it
+ * at the very edge, where a fixed header may cover it, and where a drag would scroll the page.
+ */
 async function scrollPage({ display, op }: Session, node: Accessible, xid: number): Promise<void> {
   if (await showsCentre(node)) return;
   await node.scrollTo();

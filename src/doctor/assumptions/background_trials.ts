@@ -1,8 +1,8 @@
 // Typing in the background, and the habits that the driver learns.
-import { ALL, type Assumption, BOTH, BROWSERS, newWord, type Trial } from "./assumption.ts";
+import { ALL_APPS, type Assumption, BOTH_COVERS, BROWSERS, newWord, type Trial } from "./assumption.ts";
 import { type App, CHROME, FILLER, SAFARI, TEXTEDIT } from "./test_window.ts";
 import { ensure, given, isRefused, need } from "./verdict.ts";
-import { unnoticed, withoutInput } from "./witness.ts";
+import { ensureUnnoticed, withoutInput } from "./witness.ts";
 
 const MENU_ITEMS: Record<App, string> = {
   [SAFARI]: "View > Reload Page",
@@ -13,7 +13,7 @@ const MENU_ITEMS: Record<App, string> = {
 export const BACKGROUND_TRIALS: Record<string, Assumption> = {
   "selected-text": {
     apps: [TEXTEDIT],
-    covers: BOTH,
+    covers: BOTH_COVERS,
     async trial({ target }: Trial): Promise<void> {
       await target.run("type", ...await target.textArea(), " more", "--append");
       await target.expectDocument("the text at its end", (now, before) => now === `${before} more`);
@@ -21,8 +21,8 @@ export const BACKGROUND_TRIALS: Record<string, Assumption> = {
   },
 
   "value": {
-    apps: ALL,
-    covers: BOTH,
+    apps: ALL_APPS,
+    covers: BOTH_COVERS,
     opensRoutes: true,
     async trial({ target }: Trial): Promise<void> {
       const word = newWord();
@@ -39,7 +39,8 @@ export const BACKGROUND_TRIALS: Record<string, Assumption> = {
       await target.run("type", "--target", "Notes", word, "--append");
       await target.expectText(`.${word}`);
       if (await isRefused(target.run("type", "--target", "Letter", word, "--append"), "needs_foreground")) {
-        // Otherwise the refusal was for some other reason than its children.
+        // Appending to a rich editor is rightly refused. Replacing its text must then work, or the refusal had some
+        // other cause than its formatting.
         return void await given("replacing its text", target.run("type", "--target", "Letter", word));
       }
       await target.expect(/^edited /);
@@ -49,11 +50,11 @@ export const BACKGROUND_TRIALS: Record<string, Assumption> = {
 
   "focus": {
     apps: [SAFARI],
-    covers: BOTH,
+    covers: BOTH_COVERS,
     habit: "focus",
     trial(trial: Trial): Promise<void> {
       const { target } = trial;
-      // A field that has the focus already is not given it again, so it takes two.
+      // The driver does not focus a field that has the focus already. With two fields, at least one has to be given it.
       async function typeTwice(): Promise<void> {
         for (const [field, word] of [["Visitor", newWord()], ["Notes", `${newWord()}b`]]) {
           await target.run("type", "--target", field, word);
@@ -61,34 +62,34 @@ export const BACKGROUND_TRIALS: Record<string, Assumption> = {
         }
       }
       // It may rise among Safari's own windows, which takes nothing from a person in another app.
-      return unnoticed(trial, () => given("typing", typeTwice()), { mayReorder: true });
+      return ensureUnnoticed(trial, () => given("typing", typeTwice()), { mayReorder: true });
     },
   },
 
   "keys": {
-    apps: ALL,
-    covers: BOTH,
+    apps: ALL_APPS,
+    covers: BOTH_COVERS,
     habit: "keys",
     trial: (trial) =>
-      unnoticed(trial, async () => {
+      ensureUnnoticed(trial, async () => {
         await trial.target.run("key", "7");
         await trial.target.expectKey("7");
       }),
   },
 
   "pointer": {
-    apps: ALL,
-    covers: BOTH,
+    apps: ALL_APPS,
+    covers: BOTH_COVERS,
     habit: "pointer",
     trial: (trial) => trial.target.page ? pointInPage(trial) : pointInDocument(trial),
   },
 
   "hover": {
     apps: BROWSERS,
-    covers: BOTH,
+    covers: BOTH_COVERS,
     habit: "hover",
     trial: (trial) =>
-      unnoticed(trial, async () => {
+      ensureUnnoticed(trial, async () => {
         // The pointer has to come from elsewhere.
         for (const name of ["Book it", "Sign"]) await trial.target.run("hover", "--target", name);
         await trial.target.expect("hovered sign");
@@ -116,11 +117,11 @@ export const BACKGROUND_TRIALS: Record<string, Assumption> = {
   },
 
   "menu": {
-    apps: ALL,
-    covers: BOTH,
+    apps: ALL_APPS,
+    covers: BOTH_COVERS,
     habit: "menu",
     trial: (trial) =>
-      unnoticed(trial, async () => {
+      ensureUnnoticed(trial, async () => {
         const { target, app } = trial;
         const isMissing = await isRefused(target.run("menu", MENU_ITEMS[app]), "no_such_element");
         need(!isMissing, `the app has no "${MENU_ITEMS[app]}", as when its menus are not in English`);
@@ -132,7 +133,7 @@ export const BACKGROUND_TRIALS: Record<string, Assumption> = {
 
 function pointInPage(trial: Trial): Promise<void> {
   const { target } = trial;
-  return unnoticed(trial, async () => {
+  return ensureUnnoticed(trial, async () => {
     await target.run("click", "--double", "--target", "Sign");
     await target.expect("double-clicked sign");
     await target.run("scroll", "--direction", "down");
@@ -145,11 +146,11 @@ async function pointInDocument(trial: Trial): Promise<void> {
   const { target, content } = trial;
   const { width, height, scale } = await content.area(target.window);
   const middle = [width, height].map((side) => Math.round(side * scale / 2)).join();
-  await unnoticed(trial, async () => {
+  await ensureUnnoticed(trial, async () => {
     await target.run("scroll", "--direction", "top");
     await target.run("click", "--double", "--at", middle);
   });
-  await given("pressing a key", target.real("key", "7"));
+  await given("pressing a key", target.runActivated("key", "7"));
   await target.expectDocument("the double click", (now, before) => now !== before && now.length <= before.length);
 }
 

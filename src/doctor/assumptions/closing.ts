@@ -30,7 +30,8 @@ export async function closeWindow(context: DeskContext, hotdesk: CommandRunner, 
     return await hasGone();
   }
   const run = (window: Window, ...args: string[]) => (): Promise<unknown> => hotdesk(...args, "--window", window.id);
-  // Only a tab or the work of the person's keeps it open. A pause or a lost lease does not.
+  // If `window close` is refused, as after a pause or a lost lease, the driver closes the window directly. But not if
+  // the person is working in it, or it has a second tab, which may be theirs.
   const close = (window: Window) => (): Promise<unknown> =>
     run(window, "window", "close")().catch(async (error) => {
       if (HotdeskError.from(error).code === "window_in_use") throw error;

@@ -6,7 +6,7 @@ import type { Dump } from "../../desktop/dump.ts";
 import type { DeskContext } from "../../turns/context.ts";
 import type { CommandRunner, RunnerFactory } from "../command_runner.ts";
 import { pageOnly } from "./page_dump.ts";
-import { type Cover, type Means, Stage } from "./stage.ts";
+import { type Cover, Stage, type StageTools } from "./stage.ts";
 import type { Assumption } from "./assumption.ts";
 import { ASSUMPTIONS, BY_HAND } from "./table.ts";
 import { type App, CHROME, SAFARI, type TestWindow, TEXTEDIT } from "./test_window.ts";
@@ -30,8 +30,9 @@ export interface Findings {
 }
 
 /**
- * The turn keeps other agents out, and asking for it again waits until the person is quiet. The keeper lets a change of
- * the focus stand only from then until a command next uses the foreground, so each trial asks just before it arranges.
+ * Run before each trial. The turn keeps other agents out, and asking for it again waits until the person is quiet. It
+ * also lets the trial arrange its windows: the keeper leaves the focus where the turn's holder puts it, but only from
+ * an `acquire` until the next command that uses the foreground.
  */
 const TAKE_TURN = ["acquire", "--reason", "self-test", "--ttl", "2m", "--wait", "30s", "--pid", String(Deno.pid)];
 
@@ -50,7 +51,7 @@ export async function tryAssumptions(
   const findings: Findings = { system: trials.system(), results: [], dumps: [], leftOpen: [] };
   const commands: NonNullable<Result["commands"]> = [];
   const [hotdesk, unstoppable] = [commandRunner(owner, context.signal), commandRunner(owner)];
-  const means: Means = { context, content, screen, trials, hotdesk: timed(hotdesk, commands), toTheEnd: unstoppable };
+  const tools: StageTools = { context, content, screen, trials, hotdesk: timed(hotdesk, commands), unstoppable };
   let turn: Promise<unknown> | undefined;
   /** Once it has been refused, the rest are not tried either. */
   const takeTurn = (): Promise<unknown> =>
@@ -68,10 +69,10 @@ export async function tryAssumptions(
       await takeTurn();
       await given("arranging the windows", stage.order().then(() => cover && stage.needCover(cover)));
       if (habit || opensRoutes) trials.begin(own.window);
-      await given("reading the window", own.mark());
+      await given("reading the window", own.forgetReceived());
       [target, startedAt] = [own, performance.now()];
       const keepDump = (dump: Dump): void => void findings.dumps.push({ cover, ...pageOnly(dump, own.page!.url) });
-      await trial({ ...means, app, stage, target, keepDump });
+      await trial({ ...tools, app, stage, target, keepDump });
       return { outcome: "held" };
     }
     const verdict = await prepareAndTry().catch(verdictOn);
@@ -91,7 +92,7 @@ export async function tryAssumptions(
 
   try {
     for (const app of [SAFARI, CHROME, TEXTEDIT]) {
-      await using stage = new Stage(means, app, findings.leftOpen);
+      await using stage = new Stage(tools, app, findings.leftOpen);
       for (const cover of ["uncovered", "covered"] as const) {
         for (const [name, { apps, covers }] of Object.entries(assumptions)) {
           if (!apps.includes(app) || !(covers ?? ["uncovered"]).includes(cover)) continue;

@@ -24,14 +24,17 @@ const FRAMES: Record<Part | "cover", Rect> = {
   cover: { x: 80, y: 50, width: 700, height: 620 },
 };
 
-/** What a stage works with. The second runner ignores Ctrl-C, so that no window is left half opened or closed. */
-export interface Means {
+/**
+ * What a stage works with. Commands that `unstoppable` runs ignore Ctrl-C, so that no window is left half opened or
+ * closed.
+ */
+export interface StageTools {
   context: DeskContext;
   content: Content;
   screen: Screen;
   trials: Trials;
   hotdesk: CommandRunner;
-  toTheEnd: CommandRunner;
+  unstoppable: CommandRunner;
 }
 
 /** The windows for one app's trials, for `await using`. Each is opened when it is first wanted. */
@@ -45,7 +48,7 @@ export class Stage {
   #documents = 0;
 
   /** Windows that would not close are added to `leftOpen`. */
-  constructor(private readonly means: Means, private readonly app: App, private readonly leftOpen: string[]) {}
+  constructor(private readonly tools: StageTools, private readonly app: App, private readonly leftOpen: string[]) {}
 
   /** One that could not be opened is not asked for again. */
   get(part: Part): Promise<TestWindow> {
@@ -56,14 +59,14 @@ export class Stage {
 
   /** Runs `window open`, and returns the id of a window that will be closed with the stage. */
   async open(url: string, ...flags: string[]): Promise<string> {
-    this.means.context.signal.throwIfAborted();
-    const { window } = await this.means.toTheEnd<{ window: string }>("window", "open", url, ...flags);
+    this.tools.context.signal.throwIfAborted();
+    const { window } = await this.tools.unstoppable<{ window: string }>("window", "open", url, ...flags);
     this.#open.add(window);
     return window;
   }
 
   async #openTestWindow(app: App): Promise<TestWindow> {
-    const { context: { signal }, content, screen, hotdesk } = this.means;
+    const { context: { signal }, content, screen, hotdesk } = this.tools;
     const page = app === TEXTEDIT ? undefined : serveTestPage(signal);
     const file = `${this.folder}/hotdesk self-test ${++this.#documents}.txt`;
     if (page) this.#pages.push(page);
@@ -86,7 +89,7 @@ export class Stage {
 
   /** Opens what is missing, and tries to put the witness over the target or beside it. */
   async place(cover?: Cover): Promise<void> {
-    const { context, trials } = this.means;
+    const { context, trials } = this.tools;
     for (const [part, one] of await this.#backToFront()) {
       const frame = FRAMES[part === "witness" && cover === "covered" ? "cover" : part];
       if (this.#frames.get(one) !== frame) await trials.place(one.window, frame).catch(dropped(context, "placing"));
@@ -96,7 +99,7 @@ export class Stage {
 
   /** Tries to put the witness in front, and the sibling next, so that its app would give a stray event to that. */
   async order(): Promise<void> {
-    const { screen } = this.means;
+    const { screen } = this.tools;
     const wanted = Array.from((await this.#backToFront()).values(), ({ window }) => window);
     const now = (await screen.windows()).filter(({ isAccessory }) => !isAccessory);
     const isInOrder = wanted.toReversed().every((window, at) => sameWindow(window, now[at]));
@@ -108,14 +111,16 @@ export class Stage {
   async #backToFront(): Promise<Map<Part, TestWindow>> {
     const opened = new Map<Part, TestWindow>();
     for (const part of ["target", "sibling", "witness"] as const) {
-      await this.get(part).then((one) => opened.set(part, one), dropped(this.means.context, `opening the ${part}`));
+      await this.get(part).then((one) => opened.set(part, one), dropped(this.tools.context, `opening the ${part}`));
     }
     return opened;
   }
 
-  /** Goes by where the windows really are. */
+  /**
+   * Ends the trial as not tried unless the target really is covered, or uncovered. A window may not go where it is put.
+   */
   async needCover(cover: Cover): Promise<void> {
-    const { content, context, screen } = this.means;
+    const { content, context, screen } = this.tools;
     const [{ window }, order] = [await this.get("target"), await screen.windows()];
     const above = order.slice(0, Math.max(0, order.findIndex((other) => sameWindow(other, window))));
     const area = await content.area(window);
@@ -134,7 +139,7 @@ export class Stage {
   }
 
   async close(id: string): Promise<void> {
-    const { context, toTheEnd: hotdesk } = this.means;
+    const { context, unstoppable: hotdesk } = this.tools;
     if (await closeWindow(toTheEnd(context), hotdesk, id).catch(dropped(context, "closing a window"))) {
       this.#open.delete(id);
     }

@@ -33,7 +33,7 @@ export class TestWindow {
   }
 
   /** With the real keyboard or pointer. */
-  real(...args: string[]): Promise<unknown> {
+  runActivated(...args: string[]): Promise<unknown> {
     return this.run(...args, ...ACTIVATE);
   }
 
@@ -42,7 +42,7 @@ export class TestWindow {
   }
 
   /** From now on, only what it receives next counts. */
-  async mark(): Promise<void> {
+  async forgetReceived(): Promise<void> {
     if (this.page) this.#reportsBefore = this.page.reports.length;
     else this.#textBefore = await this.#documentText();
   }
@@ -94,7 +94,7 @@ export class TestWindow {
 
   /** Loads one of the page's paths, and waits for it. */
   async visit(path: string): Promise<void> {
-    await this.mark();
+    await this.forgetReceived();
     await this.run("navigate", new URL(path, this.page!.url).href);
     await this.expect(`loaded ${path}`);
   }

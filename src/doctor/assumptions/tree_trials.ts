@@ -4,15 +4,15 @@ import type { Dump } from "../../desktop/dump.ts";
 import { centreOf } from "../../desktop/input.ts";
 import { screenshotSize } from "../screenshot_size.ts";
 import { PAGE_CONTROLS, PAGE_NOTICE } from "../test_page.ts";
-import { ALL, type Assumption, BOTH, BROWSERS, named, type Trial } from "./assumption.ts";
+import { ALL_APPS, type Assumption, BOTH_COVERS, BROWSERS, named, type Trial } from "./assumption.ts";
 import { CHROME, FILLER, SAFARI } from "./test_window.ts";
 import { ensure, given, isRefused, need } from "./verdict.ts";
-import { unnoticed } from "./witness.ts";
+import { ensureUnnoticed } from "./witness.ts";
 
 export const TREE_TRIALS: Record<string, Assumption> = {
   "page-tree": {
     apps: BROWSERS,
-    covers: BOTH,
+    covers: BOTH_COVERS,
     async trial({ target, keepDump }: Trial): Promise<void> {
       keepDump((await target.run<{ scene: Dump }>("discover", "--dump")).scene);
       const { elements } = await target.run<{ elements: Element[] }>("discover");
@@ -24,7 +24,7 @@ export const TREE_TRIALS: Record<string, Assumption> = {
   },
 
   "tokens": {
-    apps: ALL,
+    apps: ALL_APPS,
     async trial({ target, trials }: Trial): Promise<void> {
       need(trials.system().privateCalls._AXUIElementRemoteTokenCreate !== false, "this system has no remote tokens");
       if (target.page) {
@@ -69,7 +69,7 @@ export const TREE_TRIALS: Record<string, Assumption> = {
   "closed-select": {
     apps: BROWSERS,
     trial: (trial) =>
-      unnoticed(trial, async () => {
+      ensureUnnoticed(trial, async () => {
         const { target } = trial;
         if (!await isRefused(target.run("select", "--target", "Desk", "Window"), "needs_foreground")) {
           await target.expect("selected Window");
@@ -103,7 +103,7 @@ export const TREE_TRIALS: Record<string, Assumption> = {
 
   "hit-test": {
     apps: [SAFARI],
-    covers: BOTH,
+    covers: BOTH_COVERS,
     async trial({ target, content }: Trial): Promise<void> {
       for (const [name, isInReach] of [["Book it", true], ["Veiled", false]] as const) {
         const button = { window: target.window, locator: (await target.element(named(name))).locator };
@@ -187,7 +187,7 @@ export const TREE_TRIALS: Record<string, Assumption> = {
     apps: [SAFARI],
     async trial({ target, stage, app }: Trial): Promise<void> {
       await given("keeping a cookie", target.visit("/").then(() => target.expect("visit again")));
-      await target.mark();
+      await target.forgetReceived();
       const window = await stage.open(target.page!.url, "--app", app, "--private");
       const visit = await target.expect(/^visit /).finally(() => stage.close(window));
       ensure(visit === "visit first", "the window saw an ordinary window's cookie");
@@ -195,8 +195,8 @@ export const TREE_TRIALS: Record<string, Assumption> = {
   },
 
   "screenshot": {
-    apps: ALL,
-    covers: BOTH,
+    apps: ALL_APPS,
+    covers: BOTH_COVERS,
     async trial({ target: { window }, content, hotdesk }: Trial): Promise<void> {
       const [picture, { width, height, scale }] = [
         await screenshotSize(hotdesk, window.id),

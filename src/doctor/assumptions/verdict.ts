@@ -12,32 +12,35 @@ export interface Verdict {
 /** They say that the trial was kept from running, and nothing about the assumption. */
 const OBSTACLES: ErrorCode[] = ["permission_denied", "no_such_app", "interrupted", "needs_person", "turn_lost"];
 
-class Ending extends Error {
+class TrialEnded extends Error {
   constructor(readonly verdict: Verdict) {
     super(verdict.reason);
   }
 }
 
-/** `reason` must hold nothing that was read from an app. */
+/**
+ * Ends the trial with "did not hold" unless `holds`. `reason` goes in a file that users share, so it must quote nothing
+ * from an app.
+ */
 export function ensure(holds: unknown, reason: string): asserts holds {
-  if (!holds) throw new Ending({ outcome: "did not hold", reason });
+  if (!holds) throw new TrialEnded({ outcome: "did not hold", reason });
 }
 
-/** The same, for what the trial needs before it can say anything. */
+/** Ends the trial with "not tried" unless `holds`. It is for what a trial needs before it can show anything. */
 export function need(holds: unknown, reason: string): asserts holds {
-  if (!holds) throw new Ending({ outcome: "not tried", reason });
+  if (!holds) throw new TrialEnded({ outcome: "not tried", reason });
 }
 
 /** If this preparation fails, the assumption was not tried. */
 export function given<T>(what: string, preparation: Promise<T>): Promise<T> {
   return preparation.catch((error) => {
     const { reason, message } = verdictOn(error);
-    throw new Ending({ outcome: "not tried", reason: `${what}: ${reason}`, message });
+    throw new TrialEnded({ outcome: "not tried", reason: `${what}: ${reason}`, message });
   });
 }
 
 export function verdictOn(error: unknown): Verdict {
-  if (error instanceof Ending) return error.verdict;
+  if (error instanceof TrialEnded) return error.verdict;
   const { code, exitCode, message, details: { endedWith } } = HotdeskError.from(error);
   const isObstacle = exitCode === EXIT.blocked || exitCode === EXIT.busy || OBSTACLES.includes(code);
   const reason = endedWith === undefined ? code : `a command ended with ${endedWith}`;

@@ -20,8 +20,13 @@ export async function withoutInput<T>(screen: Screen, act: () => Promise<T>): Pr
   return await acting;
 }
 
-/** Runs `act` behind the witness. The focus can be taken and given back within it, so the screen is watched throughout. */
-export async function unnoticed(
+/**
+ * Runs `act` while the witness, which stands for the person's window, is in front. The trial does not hold if a person
+ * would have noticed: the witness lost the focus or was covered, the pointer moved, windows changed their order,
+ * another window received something, or the target stayed its app's key window. The focus can be taken and given back
+ * within `act`, so the screen is watched throughout.
+ */
+export async function ensureUnnoticed(
   { screen, stage, trials }: { screen: Screen; stage: Stage; trials: Trials },
   act: () => Promise<unknown>,
   { mayReorder = false }: { mayReorder?: boolean } = {},
@@ -36,7 +41,7 @@ export async function unnoticed(
   const isInFront = async (): Promise<boolean> => sameWindow(await screen.front(), witness.window);
   // Its page may not yet have heard that it is back in front.
   await witness.until(() => witness.page?.reports.findLast((one) => /^(focus|blur)$/.test(one)) !== "blur", 1000);
-  for (const one of [sibling, witness]) await given("reading a window", one.mark());
+  for (const one of [sibling, witness]) await given("reading a window", one.forgetReceived());
 
   await withoutInput(screen, async () => {
     const [before, idsBefore, pointer] = [await order(), await screen.windowIds(), await input.pointer()];

@@ -12,7 +12,7 @@ import { LAG_MS } from "../session.ts";
 import { opensList } from "../window_events.ts";
 import { keepSelection } from "../x11/selection.ts";
 import { xidOf } from "../x11/window_manager.ts";
-import { runAction, selectChild } from "./commanding.ts";
+import { runAction, selectChild } from "./run_action.ts";
 import { type Located, mustLocate } from "./elements.ts";
 import { opensMenu } from "./menus.ts";
 import { cellsAt, isSheet, upTo } from "./tables.ts";
@@ -22,7 +22,10 @@ import type { NativeWindow } from "./widgets.ts";
 /** Actions that are not what a click does. GTK 4 lists commands such as `clipboard.copy` on every label. */
 const NOT_A_PRESS = /\.|^(SetFocus|menu|edit|expand or contract|Increase|Decrease)$/;
 const CLIPBOARD = { names: /^(cut|copy|paste)\b/i, shortcuts: /(<Primary>|<Control>|Ctrl\+)[cvx]$/i };
-/** A list in GTK 4 with this many rows has nodes for only those near the view, but selects by place among all. */
+/**
+ * From this many rows on, a list in GTK 4 has nodes for only the rows near the view. It still selects by a row's place
+ * in the whole list, so a node's index would select the wrong row.
+ */
 const RECYCLED_ROWS = 200;
 
 export async function press(app: NativeWindow, locator: Locator): Promise<Sent> {
@@ -43,10 +46,10 @@ async function mustBePressable(located: Located): Promise<void> {
   const { node, states, element: { role, name, isNameless }, within, command } = located;
   if (within || command) return;
   if (role === "combobox") throw opensList();
-  // Rule 10.
+  // Rule 10: background work leaves the person's keyboard and clipboard alone.
   if (await opensMenu(located)) throw needsForeground("an open menu would take the person's keyboard");
   if (await usesClipboard(located)) throw needsForeground(`${quote(name)} uses the person's clipboard`);
-  // A field's default action is Enter.
+  // A field's default action is not a click but Enter, which might send a form.
   if (states.has("editable")) throw needsForeground("a native text field cannot be clicked unseen");
   // Qt 5 calls a tool button that stays down a check box, and its action changes its look without running its command.
   if (isQt(node) && role === "checkbox") {
@@ -70,7 +73,7 @@ async function pressInTable({ node, element, within }: Located): Promise<boolean
   if (isSheet(table)) return await node.grabFocus();
   // GTK 3.24 offers to tick a row's box, and does nothing.
   if (element.role === "checkbox") return false;
-  // Qt selects no whole row where cells are selected one by one.
+  // Where a Qt table selects single cells, it refuses to select a row, so the cell's own action is run.
   return await table.selectRow(cells[0].row) || isQt(node) && (await node.is("selected") || await node.doAction());
 }
 

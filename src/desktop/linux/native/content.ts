@@ -41,7 +41,10 @@ export async function send(app: NativeWindow, action: Action): Promise<Sent | un
   }
 }
 
-/** A widget's action goes through even then, which its app was never written for. */
+/**
+ * Refuses to act in a window that a modal dialog blocks. The toolkit would run the action all the same, in a state that
+ * the app was never written for.
+ */
 async function mustNotBeBlocked(app: NativeWindow): Promise<void> {
   const { display, window } = app;
   for (const dialog of (await listWindows(app)).filter(({ parent }) => parent === window.id)) {

@@ -76,7 +76,7 @@ export function plainRow(table: Table, cells: Cell[]): Element {
   };
 }
 
-/** The same, with its states. */
+/** `plainRow` with its states, which cost more calls. A row that can be ticked becomes a checkbox. */
 export async function rowElement(table: Table, cells: Cell[]): Promise<Element> {
   const [{ node }] = cells;
   const [states, box] = await Promise.all([node.states(), checkBoxIn(cells)]);

@@ -34,15 +34,19 @@ export interface Located extends Widget {
   command?: string;
 }
 
-/** What is shown comes first, then rows out of view if what is searched for can only be a row, then closed menus. */
+/**
+ * Lists what is shown, then rows that are scrolled out of view, then the items of closed menus. Searching a long list
+ * is slow, so rows out of view are searched only for a query that has matched nothing but rows so far.
+ */
 export async function listElements({ frame }: NativeWindow, query: ElementQuery): Promise<ElementList> {
   const { limit, matches, except } = query;
   const isWanted = (one: Element): boolean => !except?.has(one.locator.key) && (matches?.(one) ?? true);
   const tree = await branchOf(frame);
   const elements = (await shownElements(tree)).filter(isWanted);
-  // What is not shown never counts as having appeared.
+  // `except` is given by an action that asks what has appeared, and what is not shown has not.
   if (elements.length <= limit && !except) {
     const shown = new Set(elements.map(({ locator }) => locator.key));
+    // Of a native window's locators, only a row's has a hint.
     const mayBeRow = matches && elements.every(({ locator }) => locator.hint);
     const unseen = (await Promise.all([mayBeRow ? matchingRows(tree, matches) : [], closedMenuItems(tree)])).flat();
     elements.push(...unseen.filter((one) => !shown.has(one.locator.key) && isWanted(one)));
@@ -56,7 +60,7 @@ export async function keysOf({ frame }: NativeWindow): Promise<Set<string>> {
 
 async function shownElements(tree: Branch): Promise<Element[]> {
   const found = await Promise.all(
-    flatten(tree).filter((branch) => !isPart(branch)).map(async (branch) => {
+    flatten(tree).filter((branch) => !isPartOfControl(branch)).map(async (branch) => {
       const control = await readControl(branch);
       const table = control?.role === "table" ? await tableOf(branch) : undefined;
       const rows = table && !isSheet(table) ? await shownCells(table) : [];
@@ -68,7 +72,7 @@ async function shownElements(tree: Branch): Promise<Element[]> {
 }
 
 /** A menu's title in GTK 3, and what a drop-down or a menu button is made of, are no controls of their own. */
-function isPart(branch: Branch): boolean {
+function isPartOfControl(branch: Branch): boolean {
   if (branch.role === ROLE.menu) return true;
   if (branch.role === ROLE.text) return branch.parent!.role === ROLE.comboBox && !branch.states.has("editable");
   return BUTTONS.includes(branch.role) && (BUTTONS.includes(branch.parent!.role) || isWithin(branch, [ROLE.comboBox]));

@@ -1,4 +1,5 @@
-// A widget's key is its node's. What has no node that lasts goes by the key of one that has, and a suffix.
+// A widget's key is that of its node. A cell or a command has no node that lasts, so its key is that of its table or
+// window with a suffix, as in `TABLE#B7` and `FRAME#page.save-as`.
 import type { Locator } from "../../content.ts";
 import type { Accessible } from "../atspi/accessible.ts";
 import type { Table } from "../atspi/table.ts";

@@ -63,8 +63,9 @@ async function itemsIn(node: Accessible): Promise<Widget[]> {
 }
 
 /**
- * Qt 5 names the action `ShowMenu`. GTK 3 keeps a button's items inside it. GTK 4 wraps the button that opens them in
- * another, and has no items until then.
+ * Whether pressing the widget opens a menu. Each toolkit shows that in its own way. In Qt 5 its action is called
+ * `ShowMenu`. In GTK 3 the items are inside it. In GTK 4 there are no items until the menu opens, but a menu button is
+ * a button with another button inside.
  */
 export async function opensMenu({ node, role, states }: Widget): Promise<boolean> {
   if (role === ROLE.menu) return true;

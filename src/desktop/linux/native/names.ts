@@ -9,6 +9,10 @@ import { flatten, PARAGRAPHS, toolBarsAround, type Widget } from "./widgets.ts";
 /** Failing a name of their own, these go by the labels inside them. */
 const LABELLED_INSIDE: Role[] = ["button", "checkbox", "radio", "tab", "menuitem", "option"];
 
+/**
+ * The toolkit's own name, unless that is missing, only the widget's class or value, or garbled. Then it is the first
+ * of: the text inside the control, the label that points to it, its placeholder, and a fallback name.
+ */
 export async function nameOf(
   widget: Widget,
   role: Role,
@@ -34,7 +38,7 @@ export async function nameOf(
     // Qt's tooltips may be HTML.
     tooltip: (await node.description()).replace(/<[^>]*>/g, " "),
     id: role === "textbox" && !widget.states.has("multiLine") ? await toolName(node) : undefined,
-    class: kindOf(widget, role) ?? className,
+    class: genericName(widget, role) ?? className,
   }));
 }
 
@@ -52,8 +56,8 @@ async function toolName(field: Accessible): Promise<string | undefined> {
   return await tools.find((tool) => flatten(tool).some(({ node }) => node.key === field.key))?.node.name();
 }
 
-/** What most windows have one of, and leave without a name. */
-function kindOf({ role: nativeRole, states }: Widget, role: Role): string | undefined {
+/** A fallback name for a paragraph, text area or table. Apps seldom name these, and most windows have only one. */
+function genericName({ role: nativeRole, states }: Widget, role: Role): string | undefined {
   if (PARAGRAPHS.includes(nativeRole)) return "paragraph";
   if (role === "textbox") return states.has("multiLine") && states.has("editable") ? "text area" : undefined;
   return role === "table" ? "table" : undefined;

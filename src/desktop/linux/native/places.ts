@@ -17,7 +17,7 @@ export async function boundsOf(app: NativeWindow, locator: Locator): Promise<Rec
   const located = await mustLocate(app, locator);
   const [{ x, y, width, height }, { origin, scale }] = await Promise.all([
     shownPart(located),
-    unitsOf(app, located.node),
+    coordinatesOf(app, located.node),
   ]);
   // In LibreOffice, the room to the right of a check box's label takes no click.
   const aimed = located.role === ROLE.checkBox || located.role === ROLE.radioButton ? Math.min(width, height) : width;
@@ -57,8 +57,12 @@ function overlap(a: Rect, b: Rect): Rect {
   };
 }
 
-/** Where on the screen the node's toolkit has its 0, 0, and how many pixels it has to a unit. The window tells both. */
-async function unitsOf(
+/**
+ * How to turn the node's extents into screen pixels: where its toolkit has its 0, 0, and how many pixels it has to a
+ * unit. Both come from comparing the window's extents, as the toolkit gives them, with its real area on the X server.
+ * GTK 3 counts from the screen's corner. For Qt and GTK 4, the origin is whatever makes the two centres meet.
+ */
+async function coordinatesOf(
   { display, window, frame }: NativeWindow,
   node: Accessible,
 ): Promise<{ origin: Point; scale: number }> {
@@ -92,7 +96,11 @@ async function popoverAround(node: Accessible): Promise<Rect | undefined> {
   return await lineage.find((_, at) => roles[at] === ROLE.menu || /\wPopover$/.test(names[at]))?.extents();
 }
 
-/** LibreOffice 7.4 places what it draws itself as if GTK's menu bar were not above it. Its root pane ends with the window. */
+/**
+ * How far to move a widget of LibreOffice 7.4 down. It places what it draws itself as if GTK's menu bar were not above
+ * it. Its root pane really ends at the bottom of the window, so the amount by which that seems to fall short is the
+ * error.
+ */
 async function menuBarGap(node: Accessible, area: Rect, scale: number): Promise<number> {
   if ((await node.attributes()).has("toolkit")) return 0;
   const pane = await (await node.closest(ROLE.rootPane))?.extents();

@@ -7,7 +7,7 @@ import type { Accessible } from "../atspi/accessible.ts";
 import { isGtk4, isQt } from "../atspi/toolkits.ts";
 import { ROLE } from "../atspi/vocabulary.ts";
 import { LAG_MS } from "../session.ts";
-import { runAction } from "./commanding.ts";
+import { runAction } from "./run_action.ts";
 import { mustLocate } from "./elements.ts";
 import { isInView } from "./places.ts";
 import { isSheet } from "./tables.ts";
@@ -78,7 +78,10 @@ async function pageThrough({ op }: NativeWindow, node: Accessible, bar: Accessib
   }
 }
 
-/** Only LibreOffice's scroll bars offer to move by a screenful, and only its documents cannot be read without that. */
+/**
+ * Works only in a LibreOffice document. No other app's scroll bars offer to move by a screenful, and no other app needs
+ * it: only LibreOffice leaves what is out of view out of its tree.
+ */
 export async function scrollBy(app: NativeWindow, direction: Direction, locator?: Locator): Promise<Sent> {
   const [action, isToEnd] = PAGING[direction] ?? [];
   const widgets = flatten(await branchOf(app.frame));

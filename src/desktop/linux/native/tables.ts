@@ -12,9 +12,9 @@ export interface Cell extends CellPlace {
 }
 
 const TABLES: number[] = [ROLE.table, ROLE.treeTable, ROLE.tree, ROLE.list];
-/** No list has this many, and no spreadsheet fewer. */
+/** A table with this many columns is a spreadsheet. No list has as many, and no spreadsheet fewer. */
 const SHEET_COLUMNS = 256;
-/** A row or a column that is thinner than this shows nothing that could be read. */
+/** The pixels between two hit tests. A row or column that is thinner could be missed, but shows nothing readable. */
 const PROBE_STEP = { x: 16, y: 8 };
 
 export const isSheet = ({ columns }: Table): boolean => columns >= SHEET_COLUMNS;
@@ -36,7 +36,8 @@ export async function shownCells(table: Table): Promise<Cell[][]> {
   const steps = (axis: "x" | "y", length: number): number[] =>
     upTo(Math.max(0, Math.ceil((length - 2) / PROBE_STEP[axis]))).map((step) => 2 + step * PROBE_STEP[axis]);
   const isGrid = isSheet(table);
-  // A list has its row headings or a tree's arrows on the left, and may end short of the right.
+  // Hit tests run down these lanes. A list needs three, since row headings or a tree's arrows may fill its left edge,
+  // and its columns may end short of the right one.
   const lanes = isGrid ? [2, width - 2] : [2, 4 * PROBE_STEP.x, width >> 1];
   const edges = isGrid ? [2, height - 2] : [];
   const places = await placesAt(table, [
@@ -77,8 +78,9 @@ export async function cellsAt(table: Table, rows: number[], columns: number[]): 
 }
 
 /**
- * LibreOffice 7.4 keeps one node for the cell that has the cursor, and that goes on showing its old text once the cell is
- * emptied. The formula bar tells, as long as its name box is about this cell.
+ * A sheet's cell's text. LibreOffice 7.4 makes a new node each time for every cell but the one that has the cursor, and
+ * that one node goes on showing its old text once the cell is emptied. So if asking twice gives the same node, the
+ * formula bar is checked: when its name box names this cell and its line is empty, so is the cell.
  */
 async function sheetCellText(table: Table, cell: Accessible, place: CellPlace): Promise<string> {
   const text = await cell.text() ?? "";

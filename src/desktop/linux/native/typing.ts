@@ -7,7 +7,7 @@ import { isQt } from "../atspi/toolkits.ts";
 import { LAG_MS } from "../session.ts";
 import { pretendFocus } from "../x11/synthetic.ts";
 import { activeWindow, identify, xidOf } from "../x11/window_manager.ts";
-import { runAction } from "./commanding.ts";
+import { runAction } from "./run_action.ts";
 import { type Located, mustLocate } from "./elements.ts";
 import { isSheet } from "./tables.ts";
 import type { NativeWindow } from "./widgets.ts";
@@ -41,8 +41,9 @@ export async function setText(app: NativeWindow, locator: Locator, text: string,
 }
 
 /**
- * Qt 5 commits a field as it loses the focus. Its file dialog heeds a name only from a field that has the focus, and
- * else saves over the file that was selected.
+ * Gives a Qt 5 field the focus until the result is disposed of. Qt needs that twice over. It commits a field only as
+ * that loses the focus. And its file dialog heeds a name only from a field that has the focus: otherwise it would save
+ * over the file that was selected.
  */
 async function focusInQt(app: NativeWindow, field: Accessible): Promise<AsyncDisposable | undefined> {
   const { display, window } = app;

@@ -108,8 +108,10 @@ async function isShown(branch: Branch, parent: Branch): Promise<boolean> {
 }
 
 /**
- * GTK 4.8 calls nothing but the window showing, and everything on a stack's hidden pages visible. Such a page has no
- * size itself. What is on it has none either, or keeps the one from when it was last shown but cannot be hit.
+ * Whether a GTK 4 widget is really on show. Its states cannot tell: GTK 4.8 calls only the window showing, and calls
+ * everything on a stack's hidden pages visible. Sizes can. A hidden page has none, and what is on it either has none
+ * too, or keeps the size from when it was last shown. So under a parent with no size, a widget must also pass a hit
+ * test.
  */
 async function isLaidOut(branch: Branch, parent: Branch): Promise<boolean> {
   const hasSize = ({ box }: Branch): boolean => box!.width > 0 && box!.height > 0;

@@ -7,7 +7,7 @@ import { offer } from "./selection.ts";
 import { CLIENT_MESSAGE, clientMessage } from "./window_manager.ts";
 
 const VERSION = 5;
-/** The browser answers for the page before it has heard from it, at first with a no. */
+/** The browser says no until it has heard from its page, so the offer is repeated for a while. */
 const ACCEPTING = { timeoutMs: 3000 };
 const ANSWERING = { timeoutMs: DEADLINE_MS };
 

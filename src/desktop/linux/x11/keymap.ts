@@ -109,7 +109,11 @@ export async function deliver(session: XSession, keys: KeyCombo[], delivery: Del
   }
 }
 
-/** Sends as many of the keys as the spare keycodes allow, and returns how many. */
+/**
+ * Sends keys that the layout lacks, such as `机`. Each is put on an unused keycode, sent, and taken off again. The
+ * keymap is the whole display's, so one process borrows at a time. Returns how many keys were sent, which is fewer than
+ * all when the spare keycodes run out.
+ */
 async function deliverBorrowing(session: XSession, keys: KeyCombo[], delivery: Delivery): Promise<number> {
   const { display } = session;
   await caughtUp(display, delivery.xid); // A stopped app must not get to hold the lock.
@@ -139,7 +143,10 @@ async function deliverBorrowing(session: XSession, keys: KeyCombo[], delivery: D
   return strokes.length;
 }
 
-/** The strokes for as many keys as fit, and the plain and shifted keysym that each borrowed keycode must have. */
+/**
+ * The strokes for as many keys as fit, and the plain and the shifted keysym that each borrowed keycode must have. One
+ * keycode can carry two characters, the second typed with Shift; `halfUsed` is the keycode that still has room.
+ */
 function planLoans(
   keymap: Keymap,
   keys: KeyCombo[],

@@ -33,7 +33,10 @@ export function lowerMenu(display: Display, xid: number): Promise<void> {
   return display.sync();
 }
 
-/** X tells only by refusing a second grab. These are on a window that is not shown, so they can never succeed. */
+/**
+ * Whether some program has grabbed the keyboard or the pointer. X tells that only by refusing a second grab, so both
+ * are asked for. They are for a window that is not shown, so they can never succeed and take the person's input.
+ */
 async function isInputGrabbed(display: Display): Promise<boolean> {
   using hidden = display.hiddenWindow();
   const replies = await Promise.all([

@@ -13,7 +13,10 @@ const ALL_PLANES = 0xffffffff;
 const REPAINT = { timeoutMs: 8000, intervalMs: 40 };
 const SETTLE = { timeoutMs: 1000, intervalMs: 100 };
 
-/** Has the server keep the window in a buffer of its own for a moment, where nothing covers it. */
+/**
+ * Captures the window even where it is covered. The Composite extension gives it a buffer of its own for a moment. The
+ * app is then asked to paint the parts that were hidden, and the capture waits until the pixels stop changing.
+ */
 export async function screenshot(display: Display, xid: number): Promise<Uint8Array> {
   const [composite, { width, height }] = await Promise.all([display.extension("Composite"), areaOf(display, xid)]);
   if (composite === undefined) throw new HotdeskError("unsupported", "the X server lacks the Composite extension");

@@ -33,7 +33,10 @@ function tellFocus(display: Display, xid: number, change: number): void {
   display.sendEvent(xid, 0, [change | NONLINEAR << 8, xid]);
 }
 
-/** Chromium drops the person's keys after a false FocusOut, so one that crossed their click is taken back. */
+/**
+ * Tells the window that it has lost the focus, unless it really has it. The person may click on it just as that is
+ * sent. Chromium would then drop their keys, so the front window is read again, and the FocusOut is taken back.
+ */
 async function stopPretending(display: Display, xid: number): Promise<void> {
   if (await activeWindow(display) === xid) return;
   tellFocus(display, xid, FOCUS_OUT);
@@ -46,8 +49,9 @@ export async function endPretence(display: Display, window: AppWindow): Promise<
 }
 
 /**
- * Chromium opens a link, and some apps a file, in the window that had the focus last. Firefox has one focus for all
- * its windows, and a pretended one would take the person's keys.
+ * Makes the person's window the one that its app believes had the focus last, by pretending that it has it for a
+ * moment. Chromium opens the next link there, and some apps the next file; otherwise that would be the agent's window.
+ * Firefox is left out: it has one focus for all its windows, and a pretended one would take the person's keys.
  */
 export async function markLastUsed(display: Display, window: AppWindow): Promise<void> {
   if (familyOf(window.app) !== "chromium" && !opensInLastUsedWindow(window.app)) return;

@@ -13,22 +13,26 @@ export async function runAction(
   isWanted: (name: string) => boolean,
 ): Promise<boolean> {
   const index = (await node.actionNames()).findIndex(isWanted);
-  return index >= 0 && await command(app, node, "Action", "DoAction", index);
+  return index >= 0 && await callSafely(app, node, "Action", "DoAction", index);
 }
 
 export function selectChild(app: NativeWindow, list: Accessible, index: number): Promise<boolean> {
-  return command(app, list, "Selection", "SelectChild", index);
+  return callSafely(app, list, "Selection", "SelectChild", index);
 }
 
 /**
- * Qt 5 does not answer such a call while its dialog is open, but does answer the next one.
+ * Makes the call without freezing the app or hotdesk, should it open a modal dialog. Says whether the app took it.
+ *
+ * GTK 4 needs no care. Qt 5 does not answer the call while the dialog is open, but does answer the next one, so hotdesk
+ * asks for the node's role and takes that answer instead.
  *
  * GTK 3.24 answers an action first, and then hears nothing on that connection until the dialog has closed, so the call
- * gets a connection of its own. If anything arrives there meanwhile, even the news that it has closed, the next key
- * that is typed in the app deadlocks it: the accessibility bridge reports the key, and goes back into the connection
- * that it is still in. So the call carries hotdesk's end of the connection, which the app holds until it returns.
+ * gets a connection of its own. If anything arrives there meanwhile, even the news that hotdesk has closed it, the next
+ * key that is typed in the app deadlocks it: the accessibility bridge reports the key, and re-enters the connection
+ * that it is still in. So hotdesk passes its own end of the connection as an argument (`keepOpen`). The app holds that
+ * until the call returns, and so sees no close when hotdesk exits.
  */
-async function command(
+async function callSafely(
   { op }: NativeWindow,
   node: Accessible,
   face: string,
