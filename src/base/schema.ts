@@ -5,7 +5,9 @@ import { closest } from "./text.ts";
 
 /** Attaches the sentence that help, docs and MCP show for a field. Use it on the outermost schema. */
 export function about<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
-  return schema.check(z.describe(description));
+  const copy = schema.clone();
+  z.globalRegistry.add(copy, { description });
+  return copy;
 }
 
 /** Written `200ms`, `30s`, `2m` or as seconds; parsed to milliseconds. */
