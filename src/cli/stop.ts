@@ -2,7 +2,10 @@ import { HotdeskError } from "../base/errors.ts";
 import { poll } from "../base/waiting.ts";
 import { type Host, STOP_SIGNALS, type StopSignal } from "../host/host.ts";
 
-/** A signal this long after the first ends the process without clearing up. One that comes sooner may be an echo. */
+/**
+ * A signal this long after the first ends the process without clearing up. One that comes sooner may be the same Ctrl-C,
+ * passed on by a parent.
+ */
 const INSIST_MS = 1000;
 /** Ctrl-C reaches hotdesk and its command together, but the runtime may report the command's death first. */
 const LATE_SIGNAL = { timeoutMs: 250, intervalMs: 5 };

@@ -8,7 +8,7 @@ export async function loadConfig(home: string): Promise<Config> {
   return text === undefined ? DEFAULT_CONFIG : await parse(home, text);
 }
 
-/** The same, with the result kept until the file or hotdesk changes: the schema would add a quarter to every hook. */
+/** The same, with the result kept until the file or hotdesk changes: the schema would slow every start. */
 export async function loadCachedConfig(home: string): Promise<Config> {
   const text = readConfig(home);
   if (text === undefined) return DEFAULT_CONFIG;

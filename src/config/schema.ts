@@ -4,7 +4,7 @@ import { about, duration, name, validate } from "../base/schema.ts";
 import { closest } from "../base/text.ts";
 import { BACKGROUND_POLICY, type Config, DEFAULT_CONFIG, DESKTOP_POLICY, FOREGROUND, type Gate } from "./config.ts";
 
-export const MAX_CONFIG_LENGTH = 1_000_000;
+const MAX_CONFIG_LENGTH = 1_000_000;
 
 const pattern = z.string().check(z.minLength(1), z.refine(isPattern, "is not a regular expression"));
 const positive = duration.check(z.refine((ms) => ms > 0, "must be more than 0"));

@@ -81,7 +81,10 @@ async function beginCall(context: TurnContext, event: HookEvent, use: GatedUse, 
   });
 }
 
-/** A new call proves nothing about earlier ones, since clients run some side by side. Their client's record may. */
+/**
+ * Closes the calls that the client's own record shows to have ended without an after-event. That a new call begins does
+ * not show it, since clients run some side by side.
+ */
 async function closeSilentCalls(context: TurnContext, { client: { hooks }, payload }: HookEvent): Promise<void> {
   const calls = hooks.endedCalls ? openCalls(context) : [];
   if (calls.length === 0) return;

@@ -18,7 +18,7 @@ import { enqueue, leave, nextInLine, offer, passOver, placeOf } from "./queue.ts
 /** How long an agent that lost its turn is remembered, and how many are. */
 const LAPSED_MS = 3_600_000;
 const MAX_LAPSED = 100;
-/** A window that was asked for still comes when its call has been cut short, and is an agent's for this long. */
+/** A call that is killed or revoked may already have asked for a window. One that opens within this time is the agent's. */
 const ON_ITS_WAY_MS = 3000;
 
 export type Answer =
@@ -73,7 +73,8 @@ function joins(turn: Turn, { within, token, lineage, commandLines = [] }: Reques
     if (within.includes(call.id) || (call.kind === "run" && token === turn.token)) return true;
     const depth = lineage.findIndex((ancestor) => includesProcess(call.processes, ancestor));
     if (depth < 0) return false;
-    // A hook call has only its client's process, which is above every sibling subagent's commands as well.
+    // A hook call's process is the agent client, which every subagent's commands descend from. So only a command whose
+    // shell bears the call's mark joins it.
     return call.kind === "run" || call.watched ||
       commandLines.slice(0, depth).some((line) => bearsMark(line, call.mark));
   });
@@ -217,7 +218,7 @@ function dropCalls(lock: Lock, world: World, turn: Turn, dropped: Call[], abando
   turn.calls = turn.calls.filter((call) => !dropped.includes(call));
   const { inputCalls } = lock;
   if (inputCalls && inputCalls.until === undefined && !turn.calls.some(({ input }) => input)) {
-    // A tool that never reported back stopped long ago, so recent input is not its own.
+    // A tool that never reported back probably stopped long ago. Input in the second half of its call is the person's.
     inputCalls.until = abandoned ? (inputCalls.from + world.now) / 2 : world.now;
   }
   if (turn.calls.length === 0) endActivity(lock, world, abandoned);
@@ -267,7 +268,8 @@ export function expire(lock: Lock, world: World): void {
     const ended = (how: string): Call[] => turn.calls.filter((call) => ends.get(call) === how);
     const [died, lapsed] = [ended("died"), ended("lapsed")];
     if (died.some(({ kind }) => kind !== "hook")) turn.refreshedAt = world.now;
-    // The event also tells a process that only peeks to save this, or the turn would be refreshed at every peek.
+    // A process that only peeks saves the lock when it sees an event. Without this one, a call's death would never be
+    // saved, and each peek would refresh the turn anew.
     for (const call of [...died, ...lapsed]) {
       if (call.watched && died.includes(call)) continue;
       if (call.runner && world.liveness(call.runner) === "alive" && !turn.kept) continue;

@@ -51,7 +51,7 @@ export function unknownOwner(key: string): string {
   return `unknown:${key}`;
 }
 
-/** An unknown owner keeps its key, or after more damage the real one would no longer be known by it. */
+/** The hash of an owner's name. `unknown:KEY` gives KEY again, so that the real owner is still recognised by it. */
 function keyOf(owner: string): string {
   return /^unknown:([0-9a-f]{16})$/.exec(owner)?.[1] ?? fileKey(owner);
 }

@@ -86,10 +86,10 @@ async function decide<T>(
   else if (isChanged) {
     if (!intact) makePrivateFolder(folder);
     const name = siblingName(lock, boot);
-    // A save that failed has left the sibling a step ahead of the state.
+    // The file is checked too: after a save that failed halfway, it has a newer name than the saved state gives.
     const isNamed = intact && name === nameBefore && ifExists(() => Deno.statSync(`${folder}/${name}`));
     if (!isNamed) writeHolder(folder, lock, nameBefore, name);
-    // Format 1 kept the focus here, and a hotdesk from then that is still running needs the field.
+    // An older hotdesk that is still running expects a `focus` in the lock.
     saveQuickly(`${folder}/state`, { boot, lock: { focus: {}, ...lock } as Lock });
   }
   appendEvents(store.home, world.events);
@@ -188,7 +188,7 @@ function readFocus({ home, host }: Store): Focus {
 }
 
 function read(store: Store, resource: string): Lock {
-  // Most looks are at a lease or an operator that nobody has, and one miss is cheaper than the five of a recovery.
+  // Most looks are at a lock that has no files. Checking for its folder is cheaper than failing to read each of them.
   const folder = folderOf(store, resource);
   return ifExists(() => Deno.statSync(folder)) ? load(store, resource, folder).lock : freeLock(resource, 0);
 }

@@ -52,7 +52,8 @@ export async function withCall<Context extends TurnContext, T>(
     });
   }
 
-  // Shows that this process has not stalled, and stands in for a command that other pid namespaces cannot see.
+  // An action lapses without this, which is how a stalled one loses its turn. So does a `run` in the eyes of a process in
+  // another pid namespace, which cannot see that the command lives.
   const heartbeat = setInterval(() => {
     updateLock(desk, resource, (lock, world) => extendCall(lock, world, id, limit)).catch(
       dropped(context, "a heartbeat"),

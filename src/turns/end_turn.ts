@@ -11,7 +11,8 @@ import { ensureKeeper } from "./start_keeper.ts";
 export async function windDown<T>(context: TurnContext, resource: string, decision: Decision<T>): Promise<T> {
   const { desk, caller } = context;
   const { lock: { turn }, world: before } = peekLock(desk, resource);
-  // Between calls, only the turn itself tells that a late window is the agent's, so the keeper must catch up first.
+  // A window that opens between calls counts as the agent's only while the turn lasts. So before the turn ends, the
+  // snapshot waits for the keeper to judge any such window.
   const isBetweenCalls = turn?.calls.length === 0 && turn.restore !== "never";
   const mustLook = before.focus.front && (isBetweenCalls || !before.isWatched());
   const snapshot = mustLook && await takeSnapshot(toTheEnd(context)).catch(dropped(context, "a snapshot"));

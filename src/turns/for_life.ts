@@ -9,7 +9,7 @@ import type { Desk } from "./desk.ts";
 
 const callId = ({ pid }: ProcessId): string => fileKey(`pid:${pid}`);
 
-/** Someone who only `acquire`d the same name is no such holder. */
+/** The process that `claimForLife` made the holder. Undefined also when someone has only `acquire`d the same name. */
 export function holderForLife({ turn }: Lock): ProcessId | undefined {
   return turn?.agent && turn.calls.some(({ id }) => id === callId(turn.agent!)) ? turn.agent : undefined;
 }

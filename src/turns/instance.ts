@@ -25,7 +25,7 @@ export async function claimInstance(
   const first = await claimForLife(desk, resource, process);
   if (sameProcess(first, process)) return undefined;
 
-  // A launcher script has no window; the app that it started has.
+  // The first copy may be a launcher script, in which case the window belongs to a process that it started.
   const pids = withDescendants(desk.host, [first]).map(({ pid }) => pid);
   const screen = await desk.screen(context);
   if (bundleId && screen) {

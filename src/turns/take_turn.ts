@@ -34,9 +34,10 @@ export interface TurnOptions extends Pick<Request, "call" | "named" | "window" |
 /** Nobody announces a holder's death, so waiters look for it: the first in line often, those behind it rarely. */
 const WATCH_MS = 100;
 const MAX_SLEEP_MS = 2000;
-/** Well inside the time that a waiter has to answer an offer. */
+/** A waiter that is held back asks again this often, since it is passed over if it is silent for 3 s. */
 const MAX_HOLD_BACK_MS = 500;
 const STAND_BACK_MS = 3;
+/** A snapshot older than this is taken again, because the person may have begun typing since. */
 const STALE_LOOK_MS = 1000;
 const MUTEX_TIMEOUT_MS = 3000;
 
@@ -137,7 +138,8 @@ async function attempt(
   await guard(context, resource, policy);
   const snapshot = policy.input || policy.restore !== "never" ? await takeSnapshot(context, policy.input) : undefined;
   if (snapshot?.place.isPartial && options.opensWindows && policy.restore !== "never") throw focusWouldBeLost();
-  // A look that took long twice running means a slow desktop, rather than that this process was stopped during it.
+  // One slow snapshot may mean that this process was stopped during it. A second in a row means a slow desktop, where no
+  // snapshot would ever be fresh, so that one's age is counted from its end.
   const lookedAt = wasStale ? desk.host.now() : snapshot?.at ?? 0;
 
   let decided = false;
@@ -155,7 +157,7 @@ async function attempt(
       const isPersonThere = (snapshot?.inputAt ?? -Infinity) > world.now - desk.config.humanQuiet;
       return { token: answer.token, needsGuard: isPersonThere && !policy.input };
     }
-    // A moment of hotdesk's own making is no reason to refuse a caller who would not wait for anyone else.
+    // Past its deadline, as with `--wait 0`, a caller still waits while hotdesk listens for keys or gives the focus back.
     if (answer.is === "waiting" && (!last || (answer.heldBack && answer.heldBack.for !== "person"))) {
       const { heldBack, place } = answer;
       return heldBack ? { sleepMs: Math.min(heldBack.ms, MAX_HOLD_BACK_MS) } : waitAt(place);
