@@ -49,7 +49,9 @@ export function bundle(folder: string, os: string, { transform, prelude }: Adapt
   });
 }
 
-/** The MCP library uses nearly all of zod. With a copy of its own, the one that every command loads is a third the size. */
+/**
+ * The MCP library uses nearly all of zod. With a copy of its own, the one that every command loads is a third the size.
+ */
 const SEPARATE_ZOD: Plugin = {
   name: "separate zod",
   async resolveId(source, importer) {

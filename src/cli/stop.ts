@@ -3,8 +3,8 @@ import { poll } from "../base/waiting.ts";
 import { type Host, STOP_SIGNALS, type StopSignal } from "../host/host.ts";
 
 /**
- * A signal this long after the first ends the process without clearing up. One that comes sooner may be the same Ctrl-C,
- * passed on by a parent.
+ * A signal this long after the first ends the process without clearing up. One that comes sooner may be the same
+ * Ctrl-C, passed on by a parent.
  */
 const INSIST_MS = 1000;
 /** Ctrl-C reaches hotdesk and its command together, but the runtime may report the command's death first. */

@@ -60,7 +60,8 @@ export async function runHook(given: HookOptions, readOptions = (): HookOptions 
   const payload = parsePayload(text);
   const client = senderOf(payload, Deno.env, options.client);
   const event = readEvent(payload, client);
-  // `--gated` holds only for the entry's own client. One that borrows the entry may ignore its matcher, and send any tool.
+  // `--gated` holds only for the entry's own client. One that borrows the entry may ignore its matcher, and send any
+  // tool.
   const failsClosed = !!options.gated && (!options.client || options.client === client.name);
   if (failsClosed && !event?.tools.length) failure ??= new HotdeskError("failed", "the hook's input names no tool");
 

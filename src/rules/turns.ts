@@ -18,7 +18,9 @@ import { enqueue, leave, nextInLine, offer, passOver, placeOf } from "./queue.ts
 /** How long an agent that lost its turn is remembered, and how many are. */
 const LAPSED_MS = 3_600_000;
 const MAX_LAPSED = 100;
-/** A call that is killed or revoked may already have asked for a window. One that opens within this time is the agent's. */
+/**
+ * A call that is killed or revoked may already have asked for a window. One that opens within this time is the agent's.
+ */
 const ON_ITS_WAY_MS = 3000;
 
 export type Answer =

@@ -108,7 +108,9 @@ export function peekLock(store: Store, resource: string): { lock: View<Lock>; wo
   }
 }
 
-/** The lock as it was last saved, before any rule is applied to it. This is the quickest look, and only good for a hint. */
+/**
+ * The lock as it was last saved, before any rule is applied to it. This is the quickest look, and only good for a hint.
+ */
 export function savedLock(store: Store, resource: string): View<Lock> | undefined {
   return readQuickly<Saved>(`${folderOf(store, resource)}/state`)?.lock;
 }

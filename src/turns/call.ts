@@ -52,8 +52,8 @@ export async function withCall<Context extends TurnContext, T>(
     });
   }
 
-  // An action lapses without this, which is how a stalled one loses its turn. So does a `run` in the eyes of a process in
-  // another pid namespace, which cannot see that the command lives.
+  // An action lapses without this, which is how a stalled one loses its turn. So does a `run` in the eyes of a process
+  // in another pid namespace, which cannot see that the command lives.
   const heartbeat = setInterval(() => {
     updateLock(desk, resource, (lock, world) => extendCall(lock, world, id, limit)).catch(
       dropped(context, "a heartbeat"),

@@ -138,8 +138,8 @@ async function attempt(
   await guard(context, resource, policy);
   const snapshot = policy.input || policy.restore !== "never" ? await takeSnapshot(context, policy.input) : undefined;
   if (snapshot?.place.isPartial && options.opensWindows && policy.restore !== "never") throw focusWouldBeLost();
-  // One slow snapshot may mean that this process was stopped during it. A second in a row means a slow desktop, where no
-  // snapshot would ever be fresh, so that one's age is counted from its end.
+  // One slow snapshot may mean that this process was stopped during it. A second in a row means a slow desktop, where
+  // no snapshot would ever be fresh, so that one's age is counted from its end.
   const lookedAt = wasStale ? desk.host.now() : snapshot?.at ?? 0;
 
   let decided = false;
@@ -157,7 +157,8 @@ async function attempt(
       const isPersonThere = (snapshot?.inputAt ?? -Infinity) > world.now - desk.config.humanQuiet;
       return { token: answer.token, needsGuard: isPersonThere && !policy.input };
     }
-    // Past its deadline, as with `--wait 0`, a caller still waits while hotdesk listens for keys or gives the focus back.
+    // Past its deadline, as with `--wait 0`, a caller still waits while hotdesk listens for keys or gives the focus
+    // back.
     if (answer.is === "waiting" && (!last || (answer.heldBack && answer.heldBack.for !== "person"))) {
       const { heldBack, place } = answer;
       return heldBack ? { sleepMs: Math.min(heldBack.ms, MAX_HOLD_BACK_MS) } : waitAt(place);

@@ -45,8 +45,9 @@ export async function openToolCall(
 }
 
 /**
- * Prevents a deadlock. If another owner holds `claim`, the caller gives up its idle turns among `later` before it waits,
- * since that owner may be waiting for one of them. Returns whether the claim would begin a turn, rather than go on with one.
+ * Prevents a deadlock. If another owner holds `claim`, the caller gives up its idle turns among `later` before it
+ * waits, since that owner may be waiting for one of them. Returns whether the claim would begin a turn, rather than go
+ * on with one.
  */
 async function makeWayFor(context: TurnContext, claim: Claim, later: Claim[]): Promise<boolean> {
   const { desk, caller } = context;
