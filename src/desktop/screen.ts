@@ -57,9 +57,10 @@ export const SANDBOX_HINT = "For a private desktop where everything works, run: 
 
 /**
  * What moved the focus, where the platform tells: the window's own `app` asked; a `pager` did, such as a task bar or
- * `xdotool`; the `pointer` had just moved; or the front window went away, and this one is the `fallback`.
+ * `xdotool`; it was this process's `own` request; the `pointer` had just moved; or the front window went away, and
+ * this one is the `fallback`.
  */
-export type FocusCause = "app" | "pager" | "pointer" | "fallback";
+export type FocusCause = "app" | "pager" | "own" | "pointer" | "fallback";
 
 export interface InputChange {
   is: "input";
