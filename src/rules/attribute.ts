@@ -102,6 +102,8 @@ function whoFocused(
   world: World,
   { at, place: { window }, cause, followsInput }: SeenChange & { is: "focused" },
 ): Verdict {
+  // The keeper gave the focus back, and the person may have chosen another window just before it did.
+  if (cause === "own") return agents([]);
   const { focus } = world;
   const calls = world.screenLocks().filter((lock) => isActive(world, lock, at));
   const desktopCalls = calls.filter(({ activity }) => activity!.input);

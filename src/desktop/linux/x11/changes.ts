@@ -13,6 +13,7 @@ import {
   currentWorkspace,
   describeWindow,
   FROM_APP,
+  OWN_MARK,
   stackedWindows,
   SUBSTRUCTURE_NOTIFY,
   windowId,
@@ -44,7 +45,8 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
   const listening = display.listen(display.root, SUBSTRUCTURE_NOTIFY | PROPERTY_CHANGE, (event) => {
     const [type, word] = [event.getUint8(0) & 0x7f, (at: number): number => event.getUint32(at, true)];
     if (type === CLIENT_MESSAGE && word(8) === activeAtom) {
-      requests.add({ xid: word(4), cause: word(12) === FROM_APP ? "app" : "pager", at: host.now() });
+      const cause = word(12) === FROM_APP ? "app" : word(24) === OWN_MARK ? "own" : "pager";
+      requests.add({ xid: word(4), cause, at: host.now() });
     } else if (type === CLIENT_MESSAGE && word(8) === workspaceAtom) requests.add({ cause: "pager", at: host.now() });
     else if (type === DESTROY_NOTIFY) destroyed.add(word(8));
     else if (type === MAP_NOTIFY && event.getUint8(12)) shownMenus.push(word(8)), onChange();
@@ -93,9 +95,14 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
     destroyed.clear();
     windows = await listWindows(kept);
     const window = windows.find((one) => xidOf(one) === xid);
+    // The person's switch counts, even if a new window or a restore took the focus again before this look.
+    const overtaken = requests.overtakenBy(window && xid, at)
+      .flatMap((passed) => windows.find((one) => xidOf(one) === passed) ?? [])
+      .map((window): Change => ({ is: "focused", at, place: { window, workspace }, cause: "pager" }));
     const cause = requests.answer(window && xid, at) ?? await unrequestedCause(at);
     if (window) front = xid;
-    return [...windowChanges(before, windows, at), { is: "focused", at, place: { window, workspace }, cause }];
+    const focused: Change = { is: "focused", at, place: { window, workspace }, cause };
+    return [...windowChanges(before, windows, at), ...overtaken, focused];
   }
 
   return {

@@ -20,16 +20,27 @@ export class FocusRequests {
     this.#open = [...this.#open.filter(({ xid }) => xid !== request.xid), request];
   }
 
+  /** The windows that a pager has had in front since the last answer, before a later request brought this one there. */
+  overtakenBy(xid: number | undefined, at: number): number[] {
+    const open = this.#openAt(at);
+    const earlier = open.slice(0, Math.max(0, open.findIndex((request) => request.xid === xid)));
+    return xid === undefined ? [] : earlier.flatMap((request) => request.cause === "pager" ? request.xid ?? [] : []);
+  }
+
   /** Why this window, or none, has the focus. The requests that this answers or overtakes explain nothing after it. */
   answer(xid: number | undefined, at: number): FocusCause | undefined {
-    const open = this.#open.filter((request) => at - request.at < lifetimeOf(request));
+    const open = this.#openAt(at);
     const own = open.findIndex((request) => request.xid === xid);
     if (xid !== undefined) this.#open = open.slice(own + 1).filter((request) => request.xid !== undefined);
     return (open[own] ?? open.find((request) => request.xid === undefined))?.cause;
+  }
+
+  #openAt(at: number): Request[] {
+    return this.#open.filter((request) => at - request.at < lifetimeOf(request));
   }
 }
 
 /** A pager's request for a window is always obeyed, but Mutter 43 gets to it only between the frames that it draws. */
 function lifetimeOf({ xid, cause }: Request): number {
-  return xid !== undefined && cause === "pager" ? ACTIVATION_TIMEOUT_MS : CAUSE_MS;
+  return xid !== undefined && cause !== "app" ? ACTIVATION_TIMEOUT_MS : CAUSE_MS;
 }

@@ -14,6 +14,8 @@ const SUBSTRUCTURE_REDIRECT = 1 << 20;
 /** Marks a request as a pager's, which window managers obey without their focus-stealing checks. */
 const FROM_PAGER = 2;
 export const FROM_APP = 1;
+/** Goes in a spare word of this process's requests for the focus, so that it knows them when it sees them. */
+export const OWN_MARK = Math.ceil(Math.random() * 2 ** 31);
 /** It usually takes 10 ms, but a window manager that is reloading the keymap can be busy for seconds. */
 export const ACTIVATION_TIMEOUT_MS = 5000;
 const ASK_AGAIN_MS = 50;
@@ -99,7 +101,7 @@ export async function activate(display: Display, xid: number, ifOnAll?: Workspac
   // Another window can take the focus again before this one is seen to have it, so the request is repeated.
   for (let asked = 0; !isActive && asked < ACTIVATION_TIMEOUT_MS / ASK_AGAIN_MS; asked++) {
     if (!await display.ask(OP.getGeometry, 0, xid)) return false;
-    await askWindowManager(display, xid, "_NET_ACTIVE_WINDOW", [FROM_PAGER]);
+    await askWindowManager(display, xid, "_NET_ACTIVE_WINDOW", [FROM_PAGER, 0, 0, OWN_MARK]);
     isActive = await poll(async () => await activeWindow(display) === xid, { timeoutMs: ASK_AGAIN_MS, intervalMs: 2 });
     if (!isActive && await isBehindModal(display, xid)) return false;
   }
