@@ -217,12 +217,14 @@ function isWorkingThere(world: World, inputAt: number | undefined): boolean {
 /** Rule 7: the windows that could take the focus from the person, and must not get their keys if they do. */
 export function windowsToGuard(world: World): WindowId[] {
   const { focus } = world;
-  const locks = world.screenLocks();
-  // A tool's own keys must not be held up.
-  if (locks.some(({ activity }) => activity?.input && activity.until === undefined)) return [];
+  // A tool's own keys are not held up. Once the person has typed into its call, though, the guard has to be there
+  // before the call ends, or their next key would get through first.
+  const isToolTyping = (lock: Lock): boolean =>
+    !!lock.activity?.input && lock.activity.until === undefined && !wasInterrupted(world, lock);
+  if (world.screenLocks().some(isToolTyping)) return [];
   const leased = world.leases().flatMap(({ turn }) => turn?.window?.id ?? []);
   const opened = focus.opened.filter(({ verdict }) => verdict.by === "agent").map(({ window }) => window.id);
   const all = browserTurns(world).length > 0 ? focus.windows : [...leased, ...opened];
-  const isRightful = focus.state === "with_person" || focus.state === "lent";
-  return [...new Set(all)].filter((id) => !(isRightful && id === focus.front?.window?.id));
+  const lent = focus.lent?.window?.id ?? [];
+  return [...new Set(all.concat(lent))].filter((id) => focus.state !== "with_person" || id !== focus.front?.window?.id);
 }
