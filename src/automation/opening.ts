@@ -73,7 +73,6 @@ export async function awaitFirstPage(context: DeskContext, window: Window, url: 
  */
 function picker(context: TurnContext, url: string, launchId: string): NonNullable<OpenOptions["pick"]> {
   let firstSeenAt: number | undefined;
-  const waitedMs = (): number => performance.now() - firstSeenAt!;
   return async (appeared) => {
     const { focus, isWatched } = peekWorld(context.desk);
     const candidates = appeared.filter(({ id }) => !leaseOf(context.desk, id));
@@ -83,8 +82,9 @@ function picker(context: TurnContext, url: string, launchId: string): NonNullabl
     const [only] = candidates.length === 1 ? candidates : [];
     const surely = only && seen[0]?.verdict.sure ? seen[0].verdict.by : undefined;
     if (marked || surely === "agent") return marked ?? only;
-    firstSeenAt ??= performance.now();
-    if (isWatched() && seen.includes(undefined) && waitedMs() < ALONE_MS) return undefined;
+    // Taken now, since the list is no newer however long the pages take to read.
+    const waitedMs = performance.now() - (firstSeenAt ??= performance.now());
+    if (isWatched() && seen.includes(undefined) && waitedMs < ALONE_MS) return undefined;
 
     const content = await context.desk.content(within(context, ALONE_MS));
     const pages = await Promise.all(
@@ -95,10 +95,10 @@ function picker(context: TurnContext, url: string, launchId: string): NonNullabl
     const isLoading = pages.some((page) => page?.state === "loading");
     const asked = candidates.filter((_, at) => pages[at]?.url === new URL(url).href);
     if (asked.length === 1 && !isLoading) return asked[0];
-    if (waitedMs() < ALONE_MS) return undefined;
+    if (waitedMs < ALONE_MS) return undefined;
     // The server is slow, or has sent the browser elsewhere.
     if (only && !surely && !START_PAGE.test(pages[0]?.url ?? "")) return only;
-    if ((only || isLoading) && waitedMs() < LOAD_MS) return undefined;
+    if ((only || isLoading) && waitedMs < LOAD_MS) return undefined;
     throw mayBePersons(candidates.map(({ id }) => id), "the one that shows your page");
   };
 }

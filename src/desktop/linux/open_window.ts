@@ -1,6 +1,8 @@
 import { formatDuration } from "../../base/duration.ts";
+import { HotdeskError } from "../../base/errors.ts";
 import { dropped } from "../../base/operation.ts";
 import { poll } from "../../base/waiting.ts";
+import { liveness } from "../../host/processes.ts";
 import type { OpenOptions, Sent } from "../content.ts";
 import { sameWindow, type Window } from "../screen.ts";
 import {
@@ -17,7 +19,8 @@ import { appNamed, installedApps } from "./installed_apps.ts";
 import { openApp } from "./open_app.ts";
 import { exclusively, LAG_MS, type Session } from "./session.ts";
 import { notStarted, startApp, STARTING } from "./start_app.ts";
-import { describeWindow, LAUNCH_PREFIX, requestClose, xidOf } from "./x11/window_manager.ts";
+import { isStartedBy, launchVariables } from "./x11/launches.ts";
+import { describeWindow, LAUNCH_PREFIX, launchIdOf, requestClose, xidOf } from "./x11/window_manager.ts";
 import { closed, listWindows } from "./x11/windows.ts";
 
 const QUITTING = { timeoutMs: 20_000, intervalMs: 25 };
@@ -55,6 +58,7 @@ export async function closeWindow(session: Session, window: Window): Promise<Sen
 
 /** Runs a browser's command, and returns the window that it opened. */
 async function launch(session: Session, family: Family, command: string[], options: OpenOptions): Promise<Window> {
+  const { display, host } = session;
   const { pick, launchId } = options;
   const windows = async (): Promise<Window[]> =>
     (await listWindows(session)).filter(({ app, parent }) => familyOf(app) === family && !parent);
@@ -68,11 +72,23 @@ async function launch(session: Session, family: Family, command: string[], optio
   // A browser that starts may restore the person's last session, and Chromium then marks the first of those windows.
   const isStarting = before.length === 0;
   const DESKTOP_STARTUP_ID = launchId && !isStarting ? LAUNCH_PREFIX + launchId : undefined;
-  using started = await startApp(session, command, { DESKTOP_STARTUP_ID });
-  // Meanwhile another agent's page may open a pop-up.
-  const newOnes = async (): Promise<Window[]> =>
-    (await windows()).filter((window) => !window.isPopUp && !before.some((old) => sameWindow(old, window)));
+  using started = await startApp(session, command, { ...launchId && launchVariables(launchId), DESKTOP_STARTUP_ID });
+  /** The command either is the browser, or ends once the browser has the request. Until then a window is another's. */
+  const mayBeAnswer = async (window: Window): Promise<boolean> =>
+    !launchId || started.exitCode() !== undefined ||
+    isStartedBy(host, window, launchId) || await launchIdOf(display, xidOf(window)) === launchId;
+  async function newOnes(): Promise<Window[]> {
+    // Meanwhile another agent's page may open a pop-up.
+    const found = (await windows()).filter((one) => !one.isPopUp && !before.some((old) => sameWindow(old, one)));
+    const answers = await Promise.all(found.map(mayBeAnswer));
+    return found.filter((_, at) => answers[at]);
+  }
   const opened = await poll(async () => {
+    // The next window would be that of whoever starts the browser again.
+    const hasQuit = !isStarting && before.every(({ process }) => liveness(host, process) === "dead");
+    if (hasQuit && started.exitCode() === 0) {
+      throw new HotdeskError("failed", "the browser quit before it had opened the window", { retry: "safe" });
+    }
     const [first] = await newOnes();
     // By the time that it answers, it has restored the rest.
     if (first && isStarting) await frameOf(session, first).catch(dropped(session.op, "reading the first window"));

@@ -33,6 +33,11 @@ export function isFromLaunch(host: Host, pid: number, id: string): boolean {
   return host.environment(pid).get(VARIABLE) === id;
 }
 
+/** Chromium and Electron write their titles over their variables, so the process's parents are asked too. */
+export function isStartedBy(host: Host, { process }: AppWindow, id: string): boolean {
+  return lineage(host, process.pid).some((one) => isFromLaunch(host, one.id.pid, id));
+}
+
 /**
  * Adds the window's `launchId` and `awaitedBy`. GTK also puts a startup id on the leader of all an app's windows. That
  * proves nothing: it is still there when the person presses Ctrl+N.
@@ -43,9 +48,7 @@ export async function withLaunch<W extends AppWindow>(display: Display, host: Ho
     display.text(display.root, PROPERTY),
   ]);
   const [id, ...classes] = announced.split("\n");
-  // Electron writes its title over its variables, so its parents are asked too.
-  const isStarted = id && lineage(host, window.process.pid).some((one) => isFromLaunch(host, one.id.pid, id));
-  const launchId = isStarted ? id : own;
+  const launchId = id && isStartedBy(host, window, id) ? id : own;
   const isAwaited = classes.some((one) => isOfClass(window, one));
   return { ...window, ...launchId && { launchId }, ...isAwaited && { awaitedBy: id } };
 }

@@ -1,0 +1,85 @@
+// Moments in which the person and an agent cross, as they do on a crowded desktop.
+import assert from "node:assert/strict";
+import { startOperation } from "../../src/base/operation.ts";
+import { delay } from "../../src/base/waiting.ts";
+import { applyChange, observe, windowsToGuard } from "../../src/rules/focus.ts";
+import { readScreen } from "../../src/turns/snapshot.ts";
+import { ON_DESKTOP } from "../support/desktop.ts";
+import { until } from "../support/hotdesk.ts";
+import { agent, DESKTOP_TOOL } from "../support/turns.ts";
+import { startTyping } from "../support/typist.ts";
+import { failedWith } from "../windows/scene.ts";
+import { personScene } from "./scene.ts";
+
+/** `window open`, with a shell script in the place of the browser's command. */
+function openThrough({ desk, site }, script, page) {
+  const folder = Deno.makeTempDirSync({ dir: desk.folder });
+  Deno.writeTextFileSync(`${folder}/chromium`, `#!/bin/sh\nPATH=\${PATH#*:}\n${script}\n`, { mode: 0o755 });
+  return desk.json(["window", "open", site.url(page)], { env: { PATH: `${folder}:${desk.env.PATH}` } });
+}
+
+Deno.test("window open takes no window of the person's when its own does not come", ON_DESKTOP, async ({ step }) => {
+  await using scene = await personScene();
+  const { site } = scene;
+  const { pid } = await scene.listed(await scene.open("/second", "You have arrived"));
+
+  await step("because the browser's command is slow", async () => {
+    const launch = `xdotool key Return; DESKTOP_STARTUP_ID= chromium $(echo "$@" | sed s/?own//)`;
+    // For longer than a window has to be alone to pass for the one that was asked for.
+    const { window } = await openThrough(scene, `${launch}; sleep 8; exec chromium "$@"`, "/form?own");
+    const { windows } = await scene.ok("windows");
+    assert.equal(windows.find(({ id }) => id === window).url, site.url("/form?own"));
+    assert.equal(windows.find(({ url }) => url === site.url("/form")).lease, null);
+  });
+
+  await step("because the browser died with the request, which it says without waiting for a window", async () => {
+    const { message, retry } = failedWith("failed", await openThrough(scene, `kill -KILL ${pid}`, "/form"));
+    assert.deepEqual([message, retry], ["the browser quit before it had opened the window", "safe"]);
+  });
+});
+
+Deno.test("no key that follows another tool's call goes to the window that it left in front", ON_DESKTOP, async () => {
+  await using scene = await personScene();
+  const { desk, desktop, person } = scene;
+  const target = await desktop.openPerson({ title: "Target" });
+  await desktop.activate(person.id);
+  const tool = agent(desk, "tool", { env: { HOTDESK_OWNER: undefined } });
+  const isGuarded = () => windowsToGuard(scene.world()).includes(target.id);
+  assert.equal((await tool.before(DESKTOP_TOOL)).code, 0);
+  await desktop.activate(target.id);
+  await until("the focus to be lent", () => scene.world().focus.state === "lent");
+  assert.ok(!isGuarded(), "the tool's own keys are not held up");
+  await tool.after();
+  assert.ok(isGuarded(), "between two calls, a key can only be the person's");
+
+  assert.equal((await tool.before(DESKTOP_TOOL)).code, 0);
+  const typist = await startTyping(desktop, { physical: true, intervalMs: 2 });
+  await until("their keys during the call", () => target.text.length > 50);
+  await until("the guard to be ready for the call's end", isGuarded);
+  const ending = tool.after();
+  while (scene.world().screenLocks()[0].turn.calls.length > 0) await delay(0);
+  const inCall = typist.typed.length;
+  await ending;
+  await until("their window to get a key", () => person.text);
+  const typed = await typist.stop();
+  await until("every key", () => target.text + person.text === typed);
+  assert.ok(target.text.length <= inCall, `${target.text.length - inCall} keys went astray after the call`);
+});
+
+Deno.test("a switch stands though the focus was being given back at that moment", ON_DESKTOP, async () => {
+  await using scene = await personScene();
+  const { desktop, person, host } = scene;
+  const chosen = await desktop.openPerson({ title: "Chosen" });
+  await desktop.activate(person.id);
+  // The test is the keeper here, so that it can be too busy to look between the two changes.
+  using desk = await desktop.openDesk();
+  const screen = await desk.screen(startOperation("test", new Map()));
+  const world = scene.world();
+  observe(world, await readScreen(host, screen));
+  using changes = await screen.changes(() => {});
+
+  await desktop.activate(chosen.id);
+  await screen.activate(world.focus.saved.window);
+  for (const change of await changes.take()) applyChange(world, change);
+  assert.deepEqual([world.focus.saved.window.id, world.focus.state], [chosen.id, "taken"]);
+});
