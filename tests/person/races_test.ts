@@ -5,7 +5,7 @@ import { delay } from "../../src/base/waiting.ts";
 import { applyChange, observe, windowsToGuard } from "../../src/rules/focus.ts";
 import { readScreen } from "../../src/turns/snapshot.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
-import { until } from "../support/hotdesk.ts";
+import { testDesk, until } from "../support/hotdesk.ts";
 import { agent, DESKTOP_TOOL } from "../support/turns.ts";
 import { startTyping } from "../support/typist.ts";
 import { failedWith } from "../windows/scene.ts";
@@ -82,4 +82,18 @@ Deno.test("a switch stands though the focus was being given back at that moment"
   await screen.activate(world.focus.saved.window);
   for (const change of await changes.take()) applyChange(world, change);
   assert.deepEqual([world.focus.saved.window.id, world.focus.state], [chosen.id, "taken"]);
+});
+
+Deno.test("an agent that is stopped with the kernel lock does not hold up the desk", ON_DESKTOP, async () => {
+  await using desk = testDesk({ config: {} });
+  const stopped = desk.spawn([
+    "flock",
+    "--no-fork",
+    `${desk.home}/locks.mutex`,
+    "sh",
+    "-c",
+    "echo locked; kill -STOP $$",
+  ]);
+  await stopped.until("it had the lock", () => stopped.stdout);
+  assert.equal((await desk.json(["acquire", "--wait", "20s"])).ok, true);
 });
