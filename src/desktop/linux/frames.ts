@@ -149,7 +149,16 @@ async function match(session: Session, app: Accessible, window: Window): Promise
       frames = unmatched();
     }
   }
-  if (await activeWindow(session.display) !== activeXid || frames.length !== 1) return undefined;
+  if (frames.length !== 1) return undefined;
+  // A new window of Chromium's has the place of every other, and for a while the title of any that is loading. And the
+  // frame that turned active in a probe may be one that the person has just opened. So the window is asked once more.
+  if (familyOf(window.app) === "chromium") {
+    const taken = Object.values(matches).flatMap(([name, path]) => name === app.peer.name ? path : []);
+    const rivals = (await app.children()).filter(({ path }) => path !== frames[0].path && !taken.includes(path));
+    await using _focus = rivals.length > 0 ? await pretendFocus(session.display, xidOf(window)) : undefined;
+    if ((await activeAmong(rivals)).length > 0 && !await frames[0].is("active")) return undefined;
+  }
+  if (await activeWindow(session.display) !== activeXid) return undefined;
   writeState(matchesFile(session), { matches: { ...matches, [window.id]: [app.peer.name, frames[0].path] } });
   return frames[0];
 }
