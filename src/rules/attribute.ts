@@ -147,6 +147,18 @@ function whoFocused(
   return browsing.length > 0 && !isWithin(focus.person.askedAt, at, DOUBT_MS) ? agents(browsing) : PERSON_BY_DEFAULT;
 }
 
+/**
+ * Whether this key or click shows that the window in front is the person's after all. It came during a desktop call,
+ * but they had asked for something that is slow to start, have done nothing since, and now use it.
+ */
+export function isTakingUp({ focus: { state, front, opened, person } }: World, { source }: InputChange): boolean {
+  const entry = opened.find(({ window }) => sameWindow(window, front?.window));
+  if (state !== "lent" || source !== "physical" || !entry || entry.verdict.sure) return false;
+  const { askedAt = Infinity, inputAt = -Infinity, switchedAt = -Infinity } = person;
+  const hasWaited = inputAt <= askedAt + INPUT_LAG_MS && switchedAt < askedAt;
+  return hasWaited && askedAt <= entry.at && isWithin(askedAt, entry.at, DOUBT_MS);
+}
+
 /** Rule 10: whether the person may have opened a tab that appeared since `from`, as by a link in another app. */
 export function mayHaveAskedSince({ focus: { person } }: World, from: number): boolean {
   return (person.askedAt ?? -Infinity) > from - SWITCH_MS;

@@ -1,6 +1,6 @@
 // Rule 8: where the person's focus belongs, and when it goes back there.
 import { type AppWindow, type Change, type Place, sameWindow, type WindowId } from "../desktop/screen.ts";
-import { attribute, browserTurns, type SeenChange } from "./attribute.ts";
+import { attribute, browserTurns, isTakingUp, type SeenChange } from "./attribute.ts";
 import type { Lock, World } from "./lock.ts";
 import { noteInput, personInputAt, wasInterrupted } from "./person.ts";
 
@@ -39,6 +39,7 @@ export function applyChange(world: World, change: Change | SeenChange): void {
   const { focus } = world;
   switch (change.is) {
     case "input":
+      if (isTakingUp(world, change)) takeUp(world, change.at);
       return noteInput(world, change);
     case "opened": {
       const { at, window } = change;
@@ -52,6 +53,12 @@ export function applyChange(world: World, change: Change | SeenChange): void {
     case "focused":
       return moveFocus(world, change);
   }
+}
+
+function takeUp(world: World, at: number): void {
+  const { front, opened } = world.focus;
+  opened.find(({ window }) => sameWindow(window, front!.window))!.verdict = { by: "person", sure: false };
+  personChose(world, front!, at);
 }
 
 /** Rule 9: nothing that is known about a window outlives it. */

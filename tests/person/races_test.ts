@@ -4,6 +4,7 @@ import { startOperation } from "../../src/base/operation.ts";
 import { delay } from "../../src/base/waiting.ts";
 import { applyChange, observe, windowsToGuard } from "../../src/rules/focus.ts";
 import { readScreen } from "../../src/turns/snapshot.ts";
+import { FakeDesk } from "../fake/desk.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 import { agent, DESKTOP_TOOL } from "../support/turns.ts";
@@ -97,3 +98,36 @@ Deno.test("an agent that is stopped with the kernel lock does not hold up the de
   await stopped.until("it had the lock", () => stopped.stdout);
   assert.equal((await desk.json(["acquire", "--wait", "20s"])).ok, true);
 });
+
+Deno.test("a browser window whose title lags is not taken for another that has that title", ON_DESKTOP, async () => {
+  await using scene = await personScene({ "/mine": "<title>Mine</title>Private", "/own": "<title>Own</title>Form" });
+  const { desk, desktop } = scene;
+  await scene.open("/mine", "Private");
+  const window = await scene.open("/own", "Form");
+  // As if both had just opened: neither is matched with its accessible tree yet, and their titles are not settled.
+  Deno.removeSync(`${desk.home}/linux/frames.json`);
+  await desktop.xdotool("set_window", "--name", "Mine - Chromium", window.slice(1));
+  await scene.refused("window_unreachable", "read-page", "--window", window);
+  await desktop.xdotool("set_window", "--name", "Own - Chromium", window.slice(1));
+  assert.match((await scene.ok("read-page", "--window", window)).text, /Form/);
+});
+
+for (const [waitedMs, isTheirs] of [[3000, true], [20_000, false]]) {
+  const whose = isTheirs ? "theirs once they type in it" : "the tool's";
+  Deno.test(`a window that comes in a desktop call, ${waitedMs} ms after the person's click, is ${whose}`, async () => {
+    using desk = new FakeDesk();
+    const { desktop, machine } = desk;
+    const [leased, terminal] = [desktop.open(desktop.browser), desktop.open(machine.spawn("terminal"))];
+    await desk.run("window lease", { window: leased.id });
+    await machine.advance(1000);
+    desktop.input({ isCommand: true, source: "physical" });
+    await machine.advance(waitedMs);
+    await desk.run("acquire", {}, "tool");
+    const opened = desktop.open(machine.spawn("viewer"));
+    await machine.advance(500);
+    desktop.type("physical");
+    await desk.run("release", {}, "tool");
+    await machine.advance(10_000);
+    assert.equal(desktop.front, isTheirs ? opened : terminal);
+  });
+}
