@@ -1,13 +1,15 @@
 // deno task chaos [--processes 50] [--turns 10000] [--rounds 200] [--program FILE]
+// deno task chaos trial [--minutes 10] [--agents 20] [--seed N] [--program FILE]
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { bundle } from "../build/bundle.ts";
 import { runScript } from "../build/tools.ts";
 import { type Arena, KINDS } from "./crowd.ts";
 import { fillDisk, SIGNALS, truncate } from "./faults.ts";
 import { Observer } from "./observer.ts";
+import { programToTry } from "./program.ts";
 import { raceForStaleLock, RACERS } from "./stale_lock.ts";
 import { storm } from "./storm.ts";
+import { runTrial } from "./trial/trial.ts";
 
 const OPTIONS = {
   processes: { type: "string", default: "50" },
@@ -26,6 +28,7 @@ for (const signal of ["SIGINT", "SIGTERM"] as const) {
 }
 
 await runScript(async () => {
+  if (Deno.args[0] === "trial") return await runTrial(Deno.args.slice(1), stop.signal);
   const { values } = parseArgs({ options: OPTIONS });
   for (const name of ["processes", "turns", "rounds"] as const) {
     if (!/^\d+$/.test(values[name])) throw new Error(`--${name} takes a whole number, not "${values[name]}"`);
@@ -39,10 +42,7 @@ await runScript(async () => {
     return Deno.removeSync(folder, { recursive: true });
   }
 
-  const program = values.program
-    ? [values.program]
-    : [Deno.execPath(), "run", "--allow-all", "--no-config", `${folder}/bundle/main.js`];
-  if (!values.program) await bundle(`${folder}/bundle`, Deno.build.os);
+  const program = await programToTry(values.program, folder);
   const arena = (name: string): Arena => ({
     program,
     home: `${disk}/${name}`,

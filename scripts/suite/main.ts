@@ -8,7 +8,7 @@ const JOBS_PER_CORE = { quick: 4, full: 1.5 };
 /** These keep a core busy for long. They go first, so that the run does not end with one of them alone. */
 const HEAVY = /\/(web|person|contract|chaos|demo|simulation)\/|\/(browser|batch|native|loading|chromium|firefox)_test/;
 /** Twenty browser windows at once need the whole machine. */
-const ALONE = /crowd_test/;
+const ALONE = /crowd_test|trial_test/;
 const MAX_ERROR_LENGTH = 1500;
 
 function testFiles(path: string): string[] {
