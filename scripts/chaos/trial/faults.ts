@@ -13,7 +13,7 @@ const LONGEST_BROWSER_LIFE_MS = 150_000;
 /** Kills and stops agents, mostly in the middle of a command, and as often as not in a foreground turn. */
 export async function signalAgents(stage: Stage, living: Set<Agent>, dice: Dice): Promise<void> {
   const stopped = new Set<Agent>();
-  const nextFault = dice.deck(["kill", "kill", "kill", "stop", "stop", "stop", "stop", "long stop"]);
+  const nextFault = dice.deck(["kill", "stop", "stop"]);
   while (await delay(dice.between(...BETWEEN_SIGNALS_MS), stage.signal), !stage.isClosing) {
     const candidates = (): Agent[] => [...living].filter((agent) => !stopped.has(agent));
     const isWanted = dice.chance(0.5)
@@ -22,11 +22,10 @@ export async function signalAgents(stage: Stage, living: Set<Agent>, dice: Dice)
     const victim = await poll(() => dice.pick(candidates().filter(isWanted)), { timeoutMs: 4000, intervalMs: 100 }) ??
       dice.pick(candidates());
     if (!victim || stage.isClosing) continue;
-    const fault = nextFault();
-    if (fault === "kill") victim.kill();
+    if (nextFault() === "kill") victim.kill();
     else {
       stopped.add(victim);
-      victim.stop(fault === "stop" ? dice.between(...STOP_MS) : LONG_STOP_MS).then(() => stopped.delete(victim));
+      victim.stop(dice.chance(0.15) ? LONG_STOP_MS : dice.between(...STOP_MS)).then(() => stopped.delete(victim));
     }
   }
 }

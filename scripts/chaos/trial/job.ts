@@ -31,7 +31,7 @@ interface Place {
 }
 
 /** False when it had to give up, as when its window went with the browser. */
-export async function doJob(agent: Agent, window: string, extras: Extra[]): Promise<boolean> {
+export async function doJob(agent: Agent, window: string, nextExtra: () => Extra): Promise<boolean> {
   const { dice } = agent;
   let place: Place | undefined;
   try {
@@ -39,13 +39,13 @@ export async function doJob(agent: Agent, window: string, extras: Extra[]): Prom
     const { window: id } = await insist(agent, opening, () => agent.hotdesk("window", "open", urlOf(window)));
     place = { id: id!, window };
     await fill(agent, place, "type");
-    await EXTRA_STEPS[extras[0]](agent, place);
+    await EXTRA_STEPS[nextExtra()](agent, place);
     const plan = dice.pick(PLANS);
     await step(agent, place, "select", { control: "Plan", value: plan }, ["select", "--target", "Plan", plan]);
     await click(agent, place, "click", "I agree");
     await click(agent, place, "click", "Join");
     await step(agent, place, "wait", undefined, ["wait", "Thanks"]);
-    await EXTRA_STEPS[extras[1]](agent, place);
+    await EXTRA_STEPS[nextExtra()](agent, place);
     await close(agent, place);
     return true;
   } catch (error) {

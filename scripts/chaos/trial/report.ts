@@ -7,10 +7,11 @@ import { PERSONS } from "./site.ts";
 
 const SHOWN_FINDINGS = 10;
 const [NATIVE_KEYS, BROWSER_KEYS] = ["keys in native windows", "keys in browser windows"];
+export const PERSONS_PART = [NATIVE_KEYS, BROWSER_KEYS, ...Object.values(ERRANDS)];
 
 /** A trial in which one of these never happened has not tried it. */
 const REQUIRED = {
-  "The person": [NATIVE_KEYS, BROWSER_KEYS, ...Object.values(ERRANDS)],
+  "The person": PERSONS_PART,
   "Actions carried out": KINDS,
   "Faults": ["agents killed", "agents stopped", "browser restarts"],
   "Jobs": ["done"],

@@ -26,7 +26,7 @@ export class Stage implements AsyncDisposable {
   /** What the X server shows now. */
   front = "";
   windows = new Set<string>();
-  /** The time is up: there are no more faults, and each agent does the job that it is on. */
+  /** The time is up: there are no more faults, and agents hurry to finish. */
   isClosing = false;
 
   /** `folder` is for the logs, and outlives the desktop. `signal` ends every actor. */

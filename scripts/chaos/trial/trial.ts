@@ -1,6 +1,6 @@
 // deno task chaos trial [--minutes 10] [--agents 20] [--seed N] [--program FILE]
 import { parseArgs } from "node:util";
-import { delay, poll } from "../../../src/base/waiting.ts";
+import { delay } from "../../../src/base/waiting.ts";
 import { programToTry } from "../program.ts";
 import { Agent } from "./agent.ts";
 import { Dice } from "./dice.ts";
@@ -9,7 +9,7 @@ import { openHands } from "./hands.ts";
 import { doJob, type Extra, EXTRAS } from "./job.ts";
 import { type Entry, judge } from "./observer.ts";
 import { Person } from "./person.ts";
-import { neverHappened, report } from "./report.ts";
+import { neverHappened, PERSONS_PART, report } from "./report.ts";
 import { Stage } from "./stage.ts";
 
 const OPTIONS = {
@@ -65,14 +65,18 @@ async function play(folder: string, program: string[], settings: Settings, signa
   await person.sitDown();
 
   const living = new Set<Agent>();
-  const nextExtra = new Dice(seed, "extras").deck(EXTRAS);
+  const dice = new Dice(seed, "extras");
+  const dealExtra = dice.deck(EXTRAS);
+  const nextExtra = (): Extra => stage.isClosing && dice.pick(untried(stage)) || dealExtra();
   const seats = Array.from({ length: agents }, (_, at) => fillSeat(stage, `agent${at + 1}`, seed, living, nextExtra));
   const endsAt = Date.now() + trialMs + OVERTIME_MS;
-  const isOver = (): boolean => stage.isClosing && living.size === 0 || Date.now() > endsAt;
+  const isOver = (): boolean =>
+    Date.now() > endsAt ||
+    living.size === 0 && !neverHappened(stage.entries).some((name) => PERSONS_PART.includes(name));
   const others = [
     signalAgents(stage, living, new Dice(seed, "signals")),
     restartBrowser(stage, trialMs, new Dice(seed, "restarts")),
-    closeInTime(stage, trialMs),
+    delay(trialMs, stage.signal).then(() => stage.isClosing = true),
   ];
   for (const actor of [...seats, ...others]) actor.catch((error) => curtain.abort(error));
   try {
@@ -85,15 +89,10 @@ async function play(folder: string, program: string[], settings: Settings, signa
   return await stage.collect();
 }
 
-/** A short trial on a slow machine goes on until everything has happened once. */
-async function closeInTime(stage: Stage, trialMs: number): Promise<void> {
-  await delay(trialMs, stage.signal);
-  await poll(() => neverHappened(stage.entries).length === 0, {
-    timeoutMs: OVERTIME_MS / 2,
-    intervalMs: 1000,
-    op: stage,
-  });
-  stage.isClosing = true;
+/** A short trial on a slow machine goes on until agents have done everything once. */
+function untried(stage: Stage): Extra[] {
+  const missing = neverHappened(stage.entries).map((kind) => kind === "answer" ? "password prompt" : kind);
+  return EXTRAS.filter((extra) => missing.includes(extra));
 }
 
 /** Keeps one agent at work, and a new one in the place of each that is killed. It finishes only with a job done. */
@@ -109,8 +108,8 @@ async function fillSeat(
     const agent = new Agent(stage, name, new Dice(seed, name));
     living.add(agent);
     try {
-      for (let job = 1, isDone = false; !(isDone && stage.isClosing); job++) {
-        isDone = await doJob(agent, `${name}-job${job}`, [next(), next()]);
+      for (let job = 1, isDone = false; !(isDone && stage.isClosing && untried(stage).length === 0); job++) {
+        isDone = await doJob(agent, `${name}-job${job}`, next);
         stage.note({ is: "job", agent: agent.owner, isDone });
       }
       await agent.hook("SessionEnd");
