@@ -86,6 +86,13 @@ Deno.test("type delivers exactly the text", ON_DESKTOP, async ({ step }) => {
     await said();
   });
 
+  await unnoticed("text that a failed erase left selected is not replaced by what is appended", async () => {
+    await show(`<input aria-label="Code" value="old" onkeydown="return event.key.length === 1" oninput="say(value)">`);
+    await scene.desk.json(["type", "--target", "Code", "", "--window", scene.window]);
+    await fails("unsupported", "type", "--target", "Code", "er", "--append");
+    await said();
+  });
+
   await step("a slider takes a number, in the background and with real input", async () => {
     await show(`<input type="range" aria-label="Volume" onchange="say(value)">`);
     await scene.undisturbed(() => does("type", "--target", "Volume", 30));

@@ -51,6 +51,9 @@ async function erase(session: Session, xid: number, field: Accessible): Promise<
     const before = text;
     const hasShrunk = async (): Promise<boolean> => (text = await read()).length <= before.length - count;
     await poll(hasShrunk, { timeoutMs: LAG_MS, op: session.op });
-    if (text === before) throw needsForeground("the field's text could not be erased in the background");
+    if (text !== before) continue;
+    // Ctrl+A may have left all of it selected, and the next key would replace it.
+    await field.select(0, 0);
+    throw needsForeground("the field's text could not be erased in the background");
   }
 }

@@ -48,7 +48,7 @@ export async function setText(session: Session, target: Target, text: string, ap
   const sent = await inField(session, xid, node, async () => {
     // A terminal would pass Ctrl+End or Backspace on to its program.
     if (field?.kind === "terminal") return await sendKeys(session, xid, keysFor(text));
-    if (append) await sendKeys(session, xid, [{ key: "End", modifiers: ["ctrl"] }]);
+    if (append) await moveToEnd(session, xid, node, field?.kind === "line" || field?.kind === "lines");
     else if (field?.kind === "drawn") finish = await eraseAll(session, xid);
     // Only a password's length can be read back, so the old one must be seen to go.
     else if (await selectOrErase(session, xid, node) && (role === "password" || text === "")) {
@@ -58,6 +58,14 @@ export async function setText(session: Session, target: Target, text: string, ap
     await sendKeys(session, xid, keysFor(text));
   });
   return { ...sent, lagMs: lagOf(text), finish };
+}
+
+/** A page may swallow Ctrl+End. Text that a failed erase left selected then stays so, and the next key would replace it. */
+async function moveToEnd(session: Session, xid: number, field: Accessible, isPlain: boolean): Promise<void> {
+  await sendKeys(session, xid, [{ key: "End", modifiers: ["ctrl"] }]);
+  // An editor keeps a selection of its own, of which the tree tells little.
+  if (!isPlain || await poll(async () => !await field.selectionLength(), { timeoutMs: LAG_MS, op: session.op })) return;
+  throw new HotdeskError("unsupported", "the field's text stays selected, so typing would replace it, not add to it");
 }
 
 /** Chromium ignores shortcuts in a window that is off the screen, so the text would be added to the old. */

@@ -25,7 +25,9 @@ export async function screenshot(display: Display, xid: number): Promise<Uint8Ar
   async function capture(): Promise<Uint32Array> {
     const image = await display.ask(OP.getImage, Z_PIXMAP, pixmap, 0, pair(width, height), ALL_PLANES);
     if (!image) {
-      throw new HotdeskError("window_unreachable", `window ${windowId(xid)} is minimised or on another workspace`);
+      throw new HotdeskError("window_unreachable", `window ${windowId(xid)} is minimised or on another workspace`, {
+        hint: "Ask the person to restore it, or read it with `hotdesk read-page`",
+      });
     }
     if (image.getUint8(1) < 24) throw new HotdeskError("unsupported", "screenshots need a display with 24-bit colour");
     return new Uint32Array(image.buffer, 32);
