@@ -1,7 +1,7 @@
 /** Makes text safe for a terminal: control and direction-override characters, but not newline or tab, become `�`. */
 export function printable(text: string): string {
-  // Ranges, because a Unicode property such as \p{Cc} makes the runtime load its tables as soon as it reads the
-  // pattern. deno-lint-ignore no-control-regex
+  // Ranges, because a property such as \p{Cc} makes the runtime load Unicode tables as soon as it reads the pattern.
+  // deno-lint-ignore no-control-regex
   return text.replace(/\r\n/g, "\n").replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 }
 
