@@ -4,6 +4,7 @@ import { emptyFolder, ROOT, runTool, withScratch } from "./tools.ts";
 
 /** What a runtime other than Deno 2 needs changed. */
 export type Adaptation = Pick<BuildOptions, "transform"> & {
+  alias?: Record<string, string>;
   /** Code to put at the top of every chunk. */
   prelude?: string;
 };
@@ -12,7 +13,7 @@ export type Adaptation = Pick<BuildOptions, "transform"> & {
  * Bundles the program for one system into a folder, as main.js and its chunks, and returns the licences of the
  * libraries in it. Each file that a hook loads costs it time, so main.js holds all that it needs, and nothing else.
  */
-export function bundle(folder: string, os: string, { transform, prelude }: Adaptation = {}): Promise<string> {
+export function bundle(folder: string, os: string, { transform, alias, prelude }: Adaptation = {}): Promise<string> {
   const hookPath = ["src/hooks/main.ts", `src/host/${os}.ts`, `src/desktop/${os}/screen.ts`, "main.ts"];
   emptyFolder(folder);
   return withScratch(async (scratch) => {
@@ -23,12 +24,13 @@ export function bundle(folder: string, os: string, { transform, prelude }: Adapt
       cwd: ROOT,
       input: entry,
       platform: "neutral",
-      external: /^node:/,
+      external: (id, importer) => id.startsWith("node:") && (alias?.[id] ?? importer) === importer,
       preserveEntrySignatures: "allow-extension",
       resolve: {
         modules: ["node_modules", await installLibraries(scratch)],
         mainFields: ["module", "main"],
         conditionNames: ["node", "import", "default"],
+        alias,
       },
       moduleTypes: { ".md": "text" },
       transform: { ...transform, define: { ...transform?.define, "Deno.build.os": JSON.stringify(os) } },

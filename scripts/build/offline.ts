@@ -11,6 +11,7 @@ const DENO_GLOBALS = "{ setTimeout, clearTimeout, setInterval, clearInterval, pe
 const ADAPTATION: Adaptation = {
   // Its V8 has no `using`.
   transform: { target: "chrome121", define: { "Deno.build.standalone": "true" } },
+  alias: { "node:util": `${ROOT}/scripts/build/util_shim.js` },
   prelude: `const ${DENO_GLOBALS} = globalThis.denoGlobals;`,
 };
 

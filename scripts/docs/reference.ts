@@ -91,7 +91,7 @@ function configSections(): string[] {
     "### Gates",
     table(["Key", "Meaning"], keysOf(gateSchema).map(([key, about]) => [code(key), about])),
     "The default gates:",
-    fence("json", JSON.stringify({ gates }).replace(/[{,](?="\w+":)/g, "$&\n")),
+    fence("json", JSON.stringify({ gates }, withoutInternal).replace(/[{,](?="\w+":)/g, "$&\n")),
   ];
 }
 
@@ -122,4 +122,9 @@ async function formatted(paragraphs: string[]): Promise<string> {
   const formatter = new Deno.Command(Deno.execPath(), { args, cwd: ROOT, stdin: "piped", stdout: "piped" }).spawn();
   await new Blob([paragraphs.join("\n\n")]).stream().pipeTo(formatter.stdin);
   return formatter.stdout.text();
+}
+
+/** Leaves out what a config file cannot set. */
+function withoutInternal(key: string, value: unknown): unknown {
+  return key === "bySharing" ? undefined : value;
 }

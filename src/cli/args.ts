@@ -1,4 +1,5 @@
 // The only module that reads a command line.
+import { parseArgs } from "node:util";
 import { HotdeskError } from "../base/errors.ts";
 import * as schema from "../base/schema.ts";
 import { closest } from "../base/text.ts";
@@ -43,42 +44,42 @@ export interface Arguments {
 export function parseArguments({ name, command, args }: Found): Arguments {
   const fields = [...fieldsOf(command), ...COMMON_FIELDS];
   const flags = new Map(fields.filter(({ given }) => given === "flag").map((field) => [field.label, field]));
+  const options = Object.fromEntries(
+    Array.from(
+      flags,
+      ([label, { type }]) => [label.slice(2), { type: type === "boolean" ? "boolean" as const : "string" as const }],
+    ),
+  );
   const usage = (message: string, hint = `See \`hotdesk ${name} --help\``): HotdeskError =>
     new HotdeskError("usage", message, { hint });
 
   const values: Record<string, unknown> = {};
   const words: string[] = [];
-  // Read by hand, because loading `parseArgs` would cost every command 5 to 10 ms.
-  for (const unread = [...args]; unread.length > 0;) {
-    const word = unread.shift()!;
-    if (word === "--") {
-      if (command.rest) values[command.rest] = unread;
-      else words.push(...unread);
+  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+    if (token.kind === "option-terminator" && command.rest) {
+      values[command.rest] = args.slice(token.index + 1);
       break;
     }
-    if (word === "-" || !word.startsWith("-")) {
-      words.push(word);
-      continue;
-    }
-    const [label, inline] = splitFlag(word);
-    const field = flags.get(label);
+    if (token.kind === "positional") words.push(token.value);
+    if (token.kind !== "option") continue;
+    const field = flags.get(token.rawName);
     if (!field) {
-      const meant = closest(label, [...flags.keys()]);
+      const meant = closest(token.rawName, [...flags.keys()]);
       const dashed = command.positionals?.length ? "Put `--` before text that starts with a dash" : undefined;
       const mayBeSecret = !meant && command.positionals?.includes("text");
       throw usage(
-        `${name} has no ${mayBeSecret ? "such flag" : `flag ${label}`}`,
-        meant && label.length > 2 ? `Did you mean ${meant}?` : dashed,
+        `${name} has no ${mayBeSecret ? "such flag" : `flag ${token.rawName}`}`,
+        meant && token.rawName.length > 2 ? `Did you mean ${meant}?` : dashed,
       );
     }
-    if (field.type === "boolean") {
-      if (inline !== undefined) throw usage(`${label} takes no value`);
-      values[field.key] = true;
-      continue;
+    const lacksValue = token.value === undefined ||
+      (!token.inlineValue && (token.value === "--" || flags.has(token.value)));
+    if (field.type === "boolean" ? token.inlineValue : lacksValue) {
+      throw usage(`${field.label} ${field.type === "boolean" ? "takes no" : "needs a"} value`);
     }
-    const value = inline ?? (unread[0] === "--" || flags.has(unread[0]) ? undefined : unread.shift());
-    if (value === undefined) throw usage(`${label} needs a value`);
-    values[field.key] = field.type === "list" ? [...values[field.key] as string[] ?? [], value] : convert(field, value);
+    values[field.key] = field.type === "list"
+      ? [...values[field.key] as string[] ?? [], token.value]
+      : convert(field, token.value);
   }
 
   const slots = (command.positionals ?? []).filter((key) => !command.standIns?.[key]?.some((field) => field in values))
@@ -87,7 +88,7 @@ export function parseArguments({ name, command, args }: Found): Arguments {
     // An optional word gives way to a required one after it.
     const skipped = !field.required && words.length <= slots.slice(at + 1).filter(({ required }) => required).length;
     if (words.length === 0 || skipped) continue;
-    values[field.key] = field.type === "list" ? words.splice(0) : convert(field, words.shift()!);
+    values[field.key] = field.type === "list" ? words.splice(0) : convert(field, words.shift());
   }
   // The extra words are not quoted: they may be a secret that was meant for `type`.
   if (words.length > 0) {
@@ -107,13 +108,7 @@ export function parseArguments({ name, command, args }: Found): Arguments {
   };
 }
 
-/** `--wait=5s` is a flag and its value. After a single dash, only the first letter is the flag. */
-function splitFlag(word: string): [label: string, value?: string] {
-  if (!word.startsWith("--")) return [word.slice(0, 2)];
-  const equals = word.indexOf("=", 3);
-  return equals < 0 ? [word] : [word.slice(0, equals), word.slice(equals + 1)];
-}
-
-function convert({ type }: Field, value: string): unknown {
-  return type === "number" && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+function convert({ type }: Field, value: string | undefined): unknown {
+  if (type === "boolean") return true;
+  return type === "number" && /^-?\d+(\.\d+)?$/.test(value!) ? Number(value) : value;
 }

@@ -2,7 +2,6 @@ import * as z from "zod/mini";
 import * as choosing from "../../automation/choosing.ts";
 import * as pointer from "../../automation/pointer_actions.ts";
 import { namesElement } from "../../automation/targets.ts";
-import * as uploading from "../../automation/uploading.ts";
 import { about } from "../../base/schema.ts";
 import { DIRECTIONS } from "../../desktop/input.ts";
 import { defineCommand } from "../command.ts";
@@ -78,7 +77,9 @@ export const upload = defineCommand({
   standIns: { ref: ["target", "near"] },
   reach: "background",
   offeredTo: ["plan", "mcp"],
-  run: (input, context) => uploading.upload(context, input, input.files, activation("upload", input)),
+  // Loaded late, as the `node:` modules that it needs would cost every click 10 ms.
+  run: async (input, context) =>
+    (await import("../../automation/uploading.ts")).upload(context, input, input.files, activation("upload", input)),
   render: renderAction,
 });
 
