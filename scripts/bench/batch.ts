@@ -5,7 +5,8 @@ import { type Line, timed } from "./table.ts";
 
 const TASKS = 20;
 const ANSWER_MS = 500;
-const FORM = '<form action="/thanks"><label>Email <input name="email"></label><button>Join</button></form>';
+const FORM = `<body onkeydown="if (event.key === 'F2') document.body.append('Editing')">
+  <form action="/thanks"><label>Email <input name="email"></label><button>Join</button></form>`;
 
 function plan(url: string): string {
   const key = { do: "key", combo: "F2", activate: true, reason: "a shortcut" };

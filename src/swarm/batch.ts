@@ -1,4 +1,5 @@
 // Runs a plan's tasks side by side.
+import { dropped } from "../base/operation.ts";
 import type { WindowId } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import type { Plan } from "./plan.ts";
@@ -30,7 +31,13 @@ export interface BatchResult {
 export async function runBatch(context: TurnContext, plan: Plan, options: BatchOptions): Promise<BatchResult> {
   const { desk: { host }, signal } = context;
   const started = host.now();
-  const crew = { context, pool: new WindowPool(context, plan), callersTurn: new Serial() };
+  const opening = Promise.withResolvers<void>();
+  const crew = {
+    context,
+    pool: new WindowPool(context, plan),
+    callersTurn: new Serial(),
+    windowsOpened: opening.promise,
+  };
   const results = plan.tasks.map(notRun);
   const running = new Map<string, string>();
 
@@ -59,12 +66,19 @@ export async function runBatch(context: TurnContext, plan: Plan, options: BatchO
 
   try {
     report();
-    // Each window is put to work as it opens, since opening one takes about as long as a short task.
     const workers: Promise<void>[] = [];
-    const wantsWindow = (): boolean => workers.length < options.jobs && waiting.some(([, { url }]) => url);
-    const hasEnough = !wantsWindow() || await crew.pool.open(wantsWindow, () => workers.push(work()));
-    // The rest of the tasks name windows of their own.
-    while (hasEnough && workers.length < options.jobs) workers.push(work());
+    // A worker starts as soon as its window has opened, since that takes about as long as a short task.
+    while (workers.length < options.jobs) {
+      try {
+        if (waiting.some(([, { url }]) => url)) await crew.pool.grow();
+      } catch (error) {
+        if (workers.length === 0) throw error;
+        dropped(context, "opening another window")(error);
+        break;
+      }
+      workers.push(work());
+    }
+    opening.resolve();
     await Promise.all(workers);
   } finally {
     await crew.pool.close();

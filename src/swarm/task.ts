@@ -36,6 +36,8 @@ export interface Crew {
   pool: WindowPool;
   /** Orders the foreground work of tasks that act under the caller's own name. */
   callersTurn: Serial;
+  /** Foreground work waits for this. A task that keeps the foreground for minutes would leave the rest without windows. */
+  windowsOpened: Promise<void>;
 }
 
 export function notRun({ name, steps }: Task): TaskResult {
@@ -92,9 +94,10 @@ export class TaskRun {
   }
 
   /** Within one owner's turn, a second call would be refused as overdue where it ought to wait. */
-  #inLine({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
-    const { callersTurn, context } = this.crew;
+  async #inLine({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
+    const { callersTurn, context, windowsOpened } = this.crew;
     this.report("waiting for the foreground");
+    await windowsOpened;
     return caller.alias || caller.owner === context.caller.owner ? callersTurn.run(work) : work();
   }
 

@@ -1,7 +1,7 @@
-// A batch's windows: opened in one turn, lent to one task after another, and closed at the end.
+// A batch's windows: opened as they are needed, lent to one task after another, and closed at the end.
 import { close, navigate } from "../automation/window_actions.ts";
 import { inWindow } from "../automation/leasing.ts";
-import { openingPolicy, openWindow } from "../automation/opening.ts";
+import { openWindow } from "../automation/opening.ts";
 import { findWindow, openWindows } from "../automation/windows.ts";
 import { EXIT, HotdeskError } from "../base/errors.ts";
 import { dropped, toTheEnd } from "../base/operation.ts";
@@ -11,7 +11,6 @@ import type { Window, WindowId } from "../desktop/screen.ts";
 import { type Lock, sameOwner } from "../rules/lock.ts";
 import { refresh } from "../rules/turns.ts";
 import { peekLock, sweepLocks, updateLock } from "../store/store.ts";
-import { withCall } from "../turns/call.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { releaseAll } from "../turns/end_turn.ts";
 import { leaseOf, releaseLease } from "../turns/leases.ts";
@@ -44,27 +43,14 @@ export class WindowPool {
 
   constructor(private readonly context: TurnContext, private readonly plan: Plan) {}
 
-  /**
-   * Opens windows for as long as `wantsMore`, and calls `onOpened` as each can be lent. False when one would not open.
-   * It throws only if that was the first.
-   */
-  async open(wantsMore: () => boolean, onOpened: () => void): Promise<boolean> {
-    const { desk } = this.context;
-    this.#renewal = setInterval(
+  /** Opens one more window to lend. */
+  async grow(): Promise<void> {
+    this.#renewal ??= setInterval(
       () => this.#renewLeases().catch(dropped(this.context, "renewing leases")),
-      desk.config.leaseTtl / 3,
+      this.context.desk.config.leaseTtl / 3,
     );
-    const turn = { resource: FOREGROUND, policy: openingPolicy(desk), reason: "opening a batch's windows" };
-    let hasOpened = false;
-    return await withCall(this.#subOwner(0), turn, async ({ calls, fence }) => {
-      while (wantsMore()) {
-        const context = this.#subOwner(++this.#owners);
-        this.#free.push({ context, window: await this.#openWindow({ ...context, calls, fence }) });
-        hasOpened = true;
-        onOpened();
-      }
-      return true;
-    }).catch((error) => hasOpened ? false : Promise.reject(error));
+    const context = this.#subOwner();
+    this.#free.push({ context, window: await this.#openWindow(context) });
   }
 
   /** Runs `work` in the task's window, with its URL loaded. */
@@ -97,11 +83,11 @@ export class WindowPool {
    * Each window has an owner of its own, so that tasks queue for the foreground as any other agents do.
    * What they hold ends with this process. A turn that the caller already holds is theirs to use.
    */
-  #subOwner(number: number): TurnContext {
+  #subOwner(): TurnContext {
     const { desk, caller } = this.context;
     const { turn } = peekLock(desk, FOREGROUND).lock;
     const alias = turn && sameOwner(turn, caller) ? turn.owner : undefined;
-    const owner = `${caller.owner}/batch-${this.#id}${number ? `.${number}` : ""}`;
+    const owner = `${caller.owner}/batch-${this.#id}.${++this.#owners}`;
     return { ...this.context, caller: { ...caller, owner, alias, agent: caller.lineage[0] } };
   }
 
@@ -122,7 +108,7 @@ export class WindowPool {
   /** A window that the plan names stays open, and stays the caller's if it was. */
   async #borrow(id: WindowId, work: (workplace: Workplace) => Promise<void>): Promise<void> {
     const isCallers = leaseOf(this.context.desk, id)?.owner === this.context.caller.owner;
-    const context = isCallers ? this.context : this.#subOwner(++this.#owners);
+    const context = isCallers ? this.context : this.#subOwner();
     try {
       const window = await findWindow(context, { window: id });
       await inWindow(context, window, { named: true }, async () => {});
