@@ -7,9 +7,11 @@ import type { Accessible } from "./atspi/accessible.ts";
 import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { familyOf } from "./browsers.ts";
+import { showsDialog } from "./dialogs.ts";
 import { frameOf } from "./frames.ts";
-import { classesOf, findAmong, isPlaceholder, landmark, shownPage, showsDialog } from "./layout.ts";
 import type { Session } from "./session.ts";
+import { isPlaceholder, shownPage } from "./shown_page.ts";
+import { browserPart, classesOf, findAmong } from "./surroundings.ts";
 import { pretendFocus, sendKeys } from "./x11/synthetic.ts";
 import { xidOf } from "./x11/window_manager.ts";
 import { isViewable } from "./x11/windows.ts";
@@ -75,7 +77,7 @@ export async function stalenessOf(session: Session, window: Window): Promise<Sta
 
 export async function tabsIn(frame: Accessible): Promise<Accessible[]> {
   const tab = { roles: [ROLE.pageTab] };
-  const strip = await landmark(frame, "tabs", async (branches) => {
+  const strip = await browserPart(frame, "tabs", async (branches) => {
     const tabs = await Promise.all(branches.map((branch) => branch.find({ ...tab, limit: 1 })));
     return branches.find((_, at) => tabs[at].length > 0);
   });
@@ -87,7 +89,7 @@ export async function tabsIn(frame: Accessible): Promise<Accessible[]> {
  * language. A tooltip that repeats the button's name is the usual one, should a load have been ending instead.
  */
 async function watchStopButton(frame: Accessible): Promise<(() => Promise<boolean>) | undefined> {
-  const button = await landmark(frame, "reload", async (branches) => {
+  const button = await browserPart(frame, "reload", async (branches) => {
     const buttons = await findAmong(branches, { roles: [ROLE.pushButton], states: ["showing"] });
     return buttons[(await classesOf(buttons)).indexOf("ReloadButton")];
   });

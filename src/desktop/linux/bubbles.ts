@@ -3,8 +3,8 @@ import { poll } from "../../base/waiting.ts";
 import { contains, type Point } from "../input.ts";
 import type { Accessible } from "./atspi/accessible.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { classesOf } from "./layout.ts";
 import { LAG_MS, type Session } from "./session.ts";
+import { classesOf } from "./surroundings.ts";
 
 export async function bubbleOver(frame: Accessible, point: Point): Promise<Accessible | undefined> {
   const children = await frame.children();

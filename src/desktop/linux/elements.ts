@@ -5,18 +5,12 @@ import type { Accessible, Search } from "./atspi/accessible.ts";
 import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE, type States } from "./atspi/vocabulary.ts";
 import { type Control, controlRoles, fieldTraits, readControl, statesOf } from "./controls.ts";
+import { dialogsIn, isPageBlocked } from "./dialogs.ts";
 import { frameOf } from "./frames.ts";
-import {
-  dialogsIn,
-  findAmong,
-  focusedIn,
-  isPageBlocked,
-  type Layout,
-  layoutOf,
-  surroundings,
-  visiblePage,
-} from "./layout.ts";
+import { focusedIn, layoutOf } from "./layout.ts";
 import { MAX_NODES, type Session } from "./session.ts";
+import { visiblePage } from "./shown_page.ts";
+import { findAmong, type Layout, surroundings } from "./surroundings.ts";
 import { nodeText } from "./text.ts";
 
 const [MIN_BATCH, MAX_BATCH] = [64, 1024];

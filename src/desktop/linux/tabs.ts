@@ -7,8 +7,8 @@ import { tabsIn } from "./browser_window.ts";
 import { familyOf } from "./browsers.ts";
 import { tabTitle } from "./controls.ts";
 import { frameOf } from "./frames.ts";
-import { shownPage } from "./layout.ts";
 import type { Session } from "./session.ts";
+import { shownPage } from "./shown_page.ts";
 
 /** Nothing for a window that is no browser's, or cannot be read just now. */
 export async function detailsOf(session: Session, window: Window): Promise<WindowDetails> {

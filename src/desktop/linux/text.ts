@@ -1,7 +1,8 @@
 import type { Accessible } from "./atspi/accessible.ts";
 import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
-import { dialogsIn, type Layout } from "./layout.ts";
+import { dialogsIn } from "./dialogs.ts";
+import type { Layout } from "./surroundings.ts";
 
 export const EMBEDDED = "\ufffc";
 const INLINE_ROLES = new Set<number>([ROLE.link, ROLE.static, ROLE.image]);
