@@ -22,7 +22,7 @@ export const duration: z.ZodMiniType<number, string | number> = z.pipe(
   }),
 );
 
-export const MAX_NAME_LENGTH = 500;
+const MAX_NAME_LENGTH = 500;
 
 /** A resource, owner or instance name: any text, never a path. */
 export const name: z.ZodMiniString<string> = z.string().check(z.minLength(1), z.maxLength(MAX_NAME_LENGTH));

@@ -5,7 +5,7 @@ import { type CatalogEntry, type Command, defineCommand } from "../commands/comm
 import { type Field, fieldsOf } from "../commands/fields.ts";
 import { COMMON_FIELDS } from "./common_fields.ts";
 
-export const SHELLS = ["bash", "zsh", "fish"] as const;
+const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = typeof SHELLS[number];
 
 export function completionsCommand(loadCatalog: () => Promise<CatalogEntry[]>): Command<unknown> {

@@ -17,7 +17,7 @@ export function journalPaths(home: string): { current: string; older: string } {
   return { current: `${home}/journal.jsonl`, older: `${home}/journal.1.jsonl` };
 }
 
-export function stamp(event: DeskEvent): JournalEntry {
+function stamp(event: DeskEvent): JournalEntry {
   return { format: STATE_FORMAT, at: new Date().toISOString(), ...event };
 }
 

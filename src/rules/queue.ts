@@ -2,7 +2,7 @@
 import { type Lock, type Request, sameOwner, type Waiter, type World } from "./lock.ts";
 
 /** How long a waiter has to take a turn that is offered to it. */
-export const ANSWER_LIMIT_MS = 3000;
+const ANSWER_LIMIT_MS = 3000;
 const SENIORITY_MS = 600_000;
 const STALL_MS = 30_000;
 const MAX_SENIORITY = 200;

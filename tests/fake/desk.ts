@@ -42,14 +42,14 @@ export class FakeDesk {
   }
 
   /** Starts a command in a process of its own. It never settles if that is killed. */
-  start(name, input = {}, owner = "agent", agent = undefined) {
+  start(name, input = {}, owner = "agent") {
     const { promise, resolve, reject } = Promise.withResolvers();
     const waiter = this.machine.current ?? null;
     // Whoever waits for the command goes on as themselves.
     const settle = (how) => (value) => void this.machine.after(0, () => how(value), waiter);
     const parsed = validate(commands[name].input, input, { code: "usage", where: String });
     const run = (context) => commands[name].run(parsed, context).then(settle(resolve), settle(reject));
-    return Object.assign(promise, { process: this.spawn(name, { owner, agent: agent?.id }, run, { parent: agent }) });
+    return Object.assign(promise, { process: this.spawn(name, { owner }, run) });
   }
 
   /** Runs a command to its end. */

@@ -1,10 +1,9 @@
-import { replace } from "./machine.ts";
-
 export const HOME = "/desk";
 
 /**
- * Keeps the files under HOME in memory, for a `using` scope. `lock(path)` stands for the wait for a kernel lock.
- * `onRead(path, text)` gives what a reader gets, and `onAppend(path, text)` hears what is added to a file.
+ * Stand-ins for Deno's file functions, which keep the files under HOME in memory. `lock(path)` stands for the wait for
+ * a kernel lock. `onRead(path, text)` gives what a reader gets, and `onAppend(path, text)` hears what is added to a
+ * file.
  */
 export function memoryFiles({ lock, now, onRead = (_path, text) => text, onAppend = () => {} }) {
   const root = { entries: new Map() };
@@ -44,10 +43,10 @@ export function memoryFiles({ lock, now, onRead = (_path, text) => text, onAppen
       ...{ statSync: () => ({ size: 0 }), writeSync: (bytes) => bytes.length },
     }),
   };
-  const byPath = ([name, call]) => [
-    name,
-    (path, ...rest) => (String(path).startsWith(HOME) ? call : replaced.originals[name])(path, ...rest),
-  ];
-  const replaced = replace(Deno, Object.fromEntries(Object.entries(calls).map(byPath)));
-  return replaced;
+  return Object.fromEntries(
+    Object.entries(calls).map(([name, inMemory]) => {
+      const real = Deno[name];
+      return [name, (path, ...rest) => (String(path).startsWith(HOME) ? inMemory : real)(path, ...rest)];
+    }),
+  );
 }

@@ -36,7 +36,8 @@ export class Machine {
     this.#replaced.use(replace(Date, { now: () => this.wall }));
     // As in the product, where each missing state file would cost a stack.
     this.#replaced.use(replace(Error, { stackTraceLimit: Deno.env.get("HOTDESK_DEBUG") ? 20 : 0 }));
-    this.#replaced.use(memoryFiles({ ...fileHooks, lock: (path) => this.#lockFile(path), now: () => this.wall }));
+    const files = memoryFiles({ ...fileHooks, lock: (path) => this.#lockFile(path), now: () => this.wall });
+    this.#replaced.use(replace(Deno, files));
   }
 
   get wall() {

@@ -4,9 +4,9 @@ import { personScene } from "../person/scene.ts";
 import { until } from "../support/hotdesk.ts";
 import { latest } from "../windows/scene.ts";
 
-export async function becomes(read, expected, timeoutMs = 20_000) {
+export async function becomes(read, expected) {
   let actual;
-  await until("the app's state", async () => isDeepStrictEqual(actual = await read(), expected), timeoutMs).catch(
+  await until("the app's state", async () => isDeepStrictEqual(actual = await read(), expected), 20_000).catch(
     () => {},
   );
   assert.deepEqual(actual, expected);

@@ -19,9 +19,9 @@ export async function holder(desk, resource = "foreground") {
 }
 
 /** A `run` whose command holds the turn until it is killed, or its desk is closed. `command` is that one's pid. */
-export async function holdingRun(desk, owner, flags = []) {
+export async function holdingRun(desk, owner) {
   const script = 'echo $$; while [ -e "$HOME.open" ]; do sleep 0.1; done';
-  const run = desk.start(["run", "--owner", owner, ...flags, "--", "sh", "-c", script]);
+  const run = desk.start(["run", "--owner", owner, "--", "sh", "-c", script]);
   run.command = Number(await until(`${owner}'s command to start`, () => run.stdout));
   return run;
 }

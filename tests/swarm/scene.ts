@@ -14,9 +14,9 @@ const SIGNUP = `<title>Sign up</title>
  * A private desktop with the person's window in front, and a signup site that records what reaches it.
  * `beforeAnswer()` is awaited before a page is served.
  */
-export async function signupScene({ config } = {}) {
+export async function signupScene() {
   const desktop = await testDesktop();
-  const desk = testDesk({ env: desktop.env, config: { humanQuiet: "100ms", ...config } });
+  const desk = testDesk({ env: desktop.env, config: { humanQuiet: "100ms" } });
   const gates = [];
   const scene = {
     desktop,

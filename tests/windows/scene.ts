@@ -7,9 +7,6 @@ import { testSite } from "../contract/site.ts";
 import { testDesktop } from "../support/desktop.ts";
 import { testDesk, until } from "../support/hotdesk.ts";
 
-// tests/released, which is never edited, knows it by this name.
-export { ON_DESKTOP as LINUX_ONLY } from "../support/desktop.ts";
-
 export const ACTIVATE = ["--activate", "--reason", "a test needs real input"];
 
 /** A private desktop with the person's window in front, a desk on it and a site, for `await using`. */
