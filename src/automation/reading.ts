@@ -63,7 +63,7 @@ export async function waitForText(
   let unreadable: HotdeskError | undefined;
   let looks = 0;
 
-  const isBrowser = gone && !!await content.browser(window).catch(() => undefined);
+  const isBrowser = gone && !!await content.browser(window).catch(dropped(context, "reading the browser"));
 
   /** Text that is missing from a tree that is not current may well be on the page. */
   async function isCurrent(): Promise<boolean> {

@@ -2,6 +2,7 @@ import { McpServer, ProtocolError, ProtocolErrorCode } from "@modelcontextprotoc
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import manifest from "../../deno.json" with { type: "json" };
 import { HotdeskError } from "../base/errors.ts";
+import { dropped } from "../base/operation.ts";
 import type { Context } from "../commands/command.ts";
 import { readCall, sendProgress } from "./client_call.ts";
 import { toFailure } from "./failure.ts";
@@ -31,14 +32,14 @@ export async function serve(context: Context): Promise<void> {
   context.signal.throwIfAborted();
   context.signal.addEventListener("abort", end);
 
-  const connection = serveStdio(() => createServer(tools, session), { transport });
+  const connection = serveStdio(() => createServer(context, tools, session), { transport });
   await over;
   await connection.close();
   await session.close();
 }
 
 /** With handlers of its own rather than `registerTool`, so that bad input gets the command line's errors. */
-function createServer(tools: Map<string, CommandTool>, session: Session): McpServer {
+function createServer(context: Context, tools: Map<string, CommandTool>, session: Session): McpServer {
   const mcp = new McpServer({ name: "hotdesk", version: manifest.version }, { instructions: INSTRUCTIONS });
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
@@ -48,8 +49,9 @@ function createServer(tools: Map<string, CommandTool>, session: Session): McpSer
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool ${params.name}`);
     const { command, parse } = tool;
     const from = readCall(server.getClientVersion(), { ...envelope, ..._meta });
-    // It fails only when the client has gone.
-    using _progress = sendProgress(from, "hotdesk: still waiting", (progress) => notify(progress).catch(() => {}));
+    // Sending fails only when the client has gone.
+    const unsent = dropped(context, "sending progress");
+    using _progress = sendProgress(from, "hotdesk: still waiting", (progress) => notify(progress).catch(unsent));
     try {
       const call = { tool: params.name, command, from, signal: cancelled(signal), ...parse(params.arguments ?? {}) };
       return toResult(command, await session.call(call));

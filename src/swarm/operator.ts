@@ -1,6 +1,6 @@
 // The single operator: while it lives, only it acts, and it runs others' plans one at a time.
 import { HotdeskError } from "../base/errors.ts";
-import { startOperation } from "../base/operation.ts";
+import { dropped, startOperation } from "../base/operation.ts";
 import { loadConfig } from "../config/load.ts";
 import { sameProcess } from "../host/processes.ts";
 import type { TurnContext } from "../turns/context.ts";
@@ -161,8 +161,9 @@ class Operator {
   #announce(event: "queued" | "started" | "finished" | "dropped", { owner, tasks }: Request, done?: number): void {
     try {
       saveOperator(this.context.desk, this.state);
-    } catch {
-      // Only `operator show` is the worse for it.
+    } catch (error) {
+      // Plans still run: the queue in this file is only what `operator show` prints.
+      dropped(this.context, "saving the operator's state")(error);
     }
     this.options.onEvent({ event, owner, tasks, done });
   }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { formatDuration } from "../../base/duration.ts";
 import { HotdeskError } from "../../base/errors.ts";
+import { dropped } from "../../base/operation.ts";
 import { about, duration } from "../../base/schema.ts";
 import { oneLine } from "../../base/text.ts";
 import type { JournalEntry } from "../../journal/event.ts";
@@ -21,12 +22,13 @@ export const events = defineCommand({
   reach: "reads",
   toleratesBadConfig: true,
   ownsStdout: ({ follow }) => !!follow,
-  async run({ since, follow, timeline }, { desk, terminal, signal }) {
+  async run({ since, follow, timeline }, context) {
+    const { desk, terminal, signal } = context;
     if (follow && timeline) throw new HotdeskError("usage", "--follow and --timeline do not go together");
     const from = since === undefined ? -Infinity : Date.now() - since;
     const isRecent = ({ at }: JournalEntry): boolean => Date.parse(at) >= from;
     // An expiry is journalled when it is noticed. The journal is worth reading even if that fails.
-    await sweepLocks(desk).catch(() => {});
+    await sweepLocks(desk).catch(dropped(context, "sweeping the locks"));
     if (follow) {
       for await (const entry of followJournal(desk.home, signal)) {
         if (isRecent(entry)) terminal?.print(terminal.json ? JSON.stringify(entry) : describe(entry));

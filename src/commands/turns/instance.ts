@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { EXIT, HotdeskError } from "../../base/errors.ts";
 import { LAUNCH_VARIABLE } from "../../base/helper_process.ts";
+import { dropped } from "../../base/operation.ts";
 import { about, name } from "../../base/schema.ts";
 import { oneLine } from "../../base/text.ts";
 import { releaseForLife } from "../../turns/for_life.ts";
@@ -41,7 +42,7 @@ export const instance = defineCommand({
     }
     if (!held) return { status: "registered", name, pid: process.pid, exitCode: undefined };
     const ending = await held.run(context.signal);
-    await releaseForLife(context.desk, instanceResource(name), process).catch(() => {});
+    await releaseForLife(context.desk, instanceResource(name), process).catch(dropped(context, "releasing"));
     // A command that was killed did not choose to leave anything.
     const stray = !ending.diedOf && await leftBehind(context.desk.host, process, launch);
     if (stray) {

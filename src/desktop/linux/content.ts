@@ -48,7 +48,7 @@ type Native = Awaited<ReturnType<typeof nativeCode>>;
 const nothing = (): Promise<undefined> => Promise.resolve(undefined);
 
 function contentOn(session: Session): Content {
-  const { display, env, registry } = session;
+  const { display, registry } = session;
 
   /** Undefined for a browser's window, and for that of an app that is built on one. */
   async function nativeOf(window: Window): Promise<NativeWindow | undefined> {
@@ -122,7 +122,7 @@ function contentOn(session: Session): Content {
       const app = action.do === "close" || action.do === "leave" ? undefined : await nativeOf(window);
       return app && await (await nativeCode()).send(app, action) || await send(session, window, action);
     },
-    notify: async (text) => (await serviceCode()).notify(env, text),
+    notify: async (text) => (await serviceCode()).notify(session, text),
     diagnose: async () => (await serviceCode()).diagnose(session),
   };
 }

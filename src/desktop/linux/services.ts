@@ -1,6 +1,6 @@
 import type { Argument } from "../../../ffi/linux/dbus.ts";
-import type { Environment } from "../../base/environment.ts";
 import { HotdeskError } from "../../base/errors.ts";
+import { dropped } from "../../base/operation.ts";
 import type { Check } from "../content.ts";
 import { joinSessionBus } from "./atspi/registry.ts";
 import { familyOf, findBrowser, notAccessible } from "./browsers.ts";
@@ -9,7 +9,7 @@ import { listWindows } from "./x11/windows.ts";
 
 const NOTIFICATIONS = "org.freedesktop.Notifications";
 
-export async function notify(env: Environment, text: string): Promise<boolean> {
+export async function notify({ env, op }: Session, text: string): Promise<boolean> {
   using bus = await joinSessionBus(env);
   // The text is the summary, in which, unlike the body, markup means nothing.
   const [app, replaces, icon]: Argument[] = [["s", "hotdesk"], ["u", 0], ["s", ""]];
@@ -22,7 +22,7 @@ export async function notify(env: Environment, text: string): Promise<boolean> {
     member: "Notify",
     args: [app, replaces, icon, summary, body, actions, hints, timeout],
   });
-  return await reply?.catch(() => undefined) !== undefined;
+  return await reply?.catch(dropped(op, "notifying")) !== undefined;
 }
 
 export async function diagnose(session: Session): Promise<Check[]> {

@@ -1,4 +1,5 @@
 // What hotdesk cannot see or do under Wayland, in words for `windows`, `status` and `doctor`.
+import type { Operation } from "../../../base/operation.ts";
 import { poll } from "../../../base/waiting.ts";
 import { type Limit, SANDBOX_HINT } from "../../screen.ts";
 import type { IdleWatch } from "./idle_watch.ts";
@@ -7,8 +8,13 @@ import type { SessionServices } from "./session_services.ts";
 /** A person at work pauses well within this time. */
 const PAUSING = { timeoutMs: 1000, intervalMs: 5 };
 
-export async function limitsOf(hasXwayland: boolean, services: SessionServices, watch?: IdleWatch): Promise<Limit[]> {
-  const [person, isLocked] = await Promise.all([whyPersonIsUnseen(services, watch), services.isLocked()]);
+export async function limitsOf(
+  op: Operation,
+  hasXwayland: boolean,
+  services: SessionServices,
+  watch?: IdleWatch,
+): Promise<Limit[]> {
+  const [person, isLocked] = await Promise.all([whyPersonIsUnseen(op, services, watch), services.isLocked(op)]);
   const details: Record<Limit["name"], string | false> = {
     windows: hasXwayland
       ? "under Wayland, only the windows of apps that use Xwayland are seen"
@@ -22,8 +28,8 @@ export async function limitsOf(hasXwayland: boolean, services: SessionServices, 
   );
 }
 
-async function whyPersonIsUnseen(services: SessionServices, watch?: IdleWatch): Promise<string | false> {
-  if (await services.idleMs() !== undefined) return false;
+async function whyPersonIsUnseen(op: Operation, services: SessionServices, watch?: IdleWatch): Promise<string | false> {
+  if (await services.idleMs(op) !== undefined) return false;
   const isAnswered = await poll(() => !watch?.isOpen || watch.hearsOnlyInput || watch.busyMs === 0, PAUSING);
   if (watch?.isOpen) return !isAnswered && "while an app keeps the screen awake, as one seems to now";
   const cause = watch ? "the compositor has no idle protocol" : "WAYLAND_DISPLAY leads to no compositor";

@@ -1,5 +1,6 @@
 // A Wayland desktop. Its windows are Xwayland's, if it has that; the person is seen through the compositor.
 import { HotdeskError } from "../../../base/errors.ts";
+import type { Operation } from "../../../base/operation.ts";
 import { type Change, type Changes, type Driver, type DriverContext, SANDBOX_HINT, type Screen } from "../../screen.ts";
 import { isRecording } from "../recording.ts";
 import { Compositor } from "./compositor.ts";
@@ -28,12 +29,18 @@ export async function openWaylandScreen(
   const watch = compositor && new IdleWatch(compositor, context.host);
   const services = new SessionServices(context.env);
   return {
-    during: (op) => screenOn(context, services, watch, xwayland?.during(op)),
+    during: (op) => screenOn(op, context, services, watch, xwayland?.during(op)),
     [Symbol.dispose]: () => [watch, services, xwayland].forEach((part) => part?.[Symbol.dispose]()),
   };
 }
 
-function screenOn({ host }: DriverContext, services: SessionServices, watch?: IdleWatch, x?: Screen): Screen {
+function screenOn(
+  op: Operation,
+  { host }: DriverContext,
+  services: SessionServices,
+  watch?: IdleWatch,
+  x?: Screen,
+): Screen {
   // Held keys would have no window to go back to.
   const { holdKeys: _, ...windows } = x ?? { ...NO_WINDOWS, holdKeys: undefined };
 
@@ -49,15 +56,15 @@ function screenOn({ host }: DriverContext, services: SessionServices, watch?: Id
     async idleMs(): Promise<number | undefined> {
       // The caller counts back from the moment that it asked.
       const askedAt = host.now();
-      const idleMs = await services.idleMs() ??
+      const idleMs = await services.idleMs(op) ??
         Math.min(await idleInXwayland() ?? Infinity, askedAt - (watch?.inputAt ?? -Infinity));
       return idleMs === Infinity ? undefined : Math.max(idleMs, 0);
     },
     listeningSince: async () =>
-      watch?.isOpen && await services.idleMs() === undefined ? watch.listeningSince : undefined,
-    isLocked: async () => await services.isLocked() ?? false,
+      watch?.isOpen && await services.idleMs(op) === undefined ? watch.listeningSince : undefined,
+    isLocked: async () => await services.isLocked(op) ?? false,
     isOnCall: () => Promise.resolve(isRecording("/proc/asound")),
-    limits: async () => (await import("./limits.ts")).limitsOf(!!x, services, watch),
+    limits: async () => (await import("./limits.ts")).limitsOf(op, !!x, services, watch),
   };
 }
 
