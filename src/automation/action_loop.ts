@@ -39,13 +39,15 @@ export interface Means {
 export interface Step<Subject> {
   window: Window;
   activation?: Activation;
-  /** What it loses: the visible page, or the whole window. */
+  /** What the action throws away: the visible page, as `navigate` does, or the whole window. */
   destroys?: "page" | "window";
-  /** It sets off whatever the app does for it, which may be to open a window, a tab or another page. */
+  /** The app may answer the action, as it may a click or Enter, by opening a window, a tab or another page. */
   presses?: boolean;
   /** It may show elements that were not there. By default, a press may. */
   reveals?: boolean;
-  /** Looks at what is to be acted on, and throws if it is not fit. If that is an element, the result shows it. */
+  /**
+   * Finds what is to be acted on, and throws if it is not fit. If it returns a `Found`, the result shows that element.
+   */
   check(context: TurnContext): Promise<Subject>;
   act(subject: Subject, means: Means): Promise<Sent & Evidence>;
 }
@@ -55,15 +57,21 @@ const PATIENCE_MS = 1500;
 /** The same, when the app has started a program, which may be about to show a window. */
 const LAUNCH_MS = 8000;
 /** How long after an action has shown its first effect a window or a list may still follow. */
-const ECHO_MS = 300;
+const LINGER_MS = 300;
 
+/**
+ * Runs one action under the window's lease, and says what came of it. It checks the subject and the tabs, starts to
+ * watch the window, takes the foreground if the step has an `activation`, acts, and waits for the effect. Then it waits
+ * for any page load, leases the pop-ups and tabs that the action opened, and lists what has changed.
+ */
 export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Promise<ActionResult> {
   const { window, activation, destroys, presses, reveals = presses } = step;
   const destructive = !!destroys;
   const use = { destructive, opensWindows: presses, policy: activation && DESKTOP_POLICY };
   return inWindow(caller, window, use, async (context) => {
     const browser = await (await context.desk.content(context)).browser(window).catch(ifUnreadable(context, destroys));
-    // The tabs come last, and their refusal first: in the person's tab, the element is simply not found.
+    // The tabs are checked even if the step's own check has failed, and their error then replaces its error. When the
+    // person's tab is shown, "the person has a tab here" helps more than "no such element".
     let tabs: Tabs | undefined;
     const check = (context: TurnContext): Promise<Subject> =>
       step.check(context).finally(async () => tabs = await ownTabs(context, window, browser, destroys));
@@ -91,19 +99,21 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
       return !!isSeen;
     }
 
-    // The first check spared the person a useless turn; after the wait for it, the page may have changed.
+    // With the foreground, the check runs twice. The first run avoids interrupting the person for an action that would
+    // fail. The second is needed because the page may have changed during the wait for the turn.
     const isSeen = activation
       ? await inForeground(context, window, activation, async (inner, input) => send(await check(inner), inner, input))
       : await send(subject, context);
     if (await watch.closedMenu()) throw tookKeyboard();
-    // After any foreground turn, since a load needs none.
+    // A page loads without the foreground, so that turn has been given back before this wait.
     const page = await awaitPage?.();
     const opened = await adoptPopUps(context, window, watch.opened).catch(dropped(context, "adopting pop-ups")) ?? [];
     const tabsNow = tabs && await browser!.tabs().catch(dropped(context, "reading the tabs"));
     if (presses && tabsNow) await coverOpenedTabs(context, window, tabs!, tabsNow).catch(dropped(context, "new tabs"));
     const changed = await report?.finish(context, page, tabsNow).catch(dropped(context, "reading what changed"));
 
-    // Whether a window has closed is not for its page to say.
+    // A load that has ended settles the verdict: a new page confirms the action, and an error page does not. `close`
+    // and `navigate` go by their own evidence alone.
     const byPage = destructive || (page !== "loaded" && page !== "failed") ? undefined : page === "loaded";
     const isConfirmed = byPage ?? (isSeen || (!destructive && (opened.some(({ leased }) => leased) || !!changed?.tab)));
     return {
@@ -116,7 +126,10 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
   });
 }
 
-/** Waits for the action's effect, and says whether it was seen. A new window ends the wait too. */
+/**
+ * Waits for the action's effect, and says whether it was seen. An open-ended action, such as a click, also stops
+ * waiting at a pop-up, counts its window's closing as the effect, and waits longer if the app has started a program.
+ */
 export async function settle(context: TurnContext, watch: WindowWatch, sent: Sent & Evidence): Promise<boolean> {
   const { isSeen, isOpenEnded, lingers, lagMs = PATIENCE_MS, echoMs = 0 } = sent;
   if (!isSeen || echoMs === Infinity) return false;
@@ -134,7 +147,7 @@ export async function settle(context: TurnContext, watch: WindowWatch, sent: Sen
   let outcome = await watch.until(look, lagMs, context);
   if (!outcome && isOpenEnded && watch.hasLaunched()) outcome = await watch.until(look, LAUNCH_MS - lagMs, context);
   async function linger(): Promise<void> {
-    if (await lingers?.() ?? isOpenEnded) await delay(Math.min(ECHO_MS, context.remainingMs()), context.signal);
+    if (await lingers?.() ?? isOpenEnded) await delay(Math.min(LINGER_MS, context.remainingMs()), context.signal);
   }
   if (outcome) await linger().catch(dropped(context, "lingering"));
   return outcome === "seen";

@@ -49,6 +49,7 @@ export class ChangeReport {
     return new ChangeReport(content, window, watched, { keys, download });
   }
 
+  /** The name of a file whose download the browser has announced since the action began. */
   async download(): Promise<string | undefined> {
     const name = await this.watched.browser?.lastDownload?.();
     return name === this.before.download ? undefined : name;
@@ -59,7 +60,7 @@ export class ChangeReport {
     const { window, watched: { found }, before: { keys } } = this;
     const content = await context.desk.content(context);
     const [tab, download, now] = await Promise.all([this.#tab(tabs), this.download(), found && content.inspect(found)]);
-    // On another page everything is new, and the first ten would say little.
+    // What has appeared is listed only if the page is still the same. On a new page, every element would count.
     const isSamePage = (!page || page === "dialog") && (!tab || !!now);
     const fresh = keys && isSamePage ? controlsFirst(await newElements(content, window, keys, 3 * MAX_APPEARED)) : [];
     const near = needsNearText(fresh).length > 0

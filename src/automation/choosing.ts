@@ -24,7 +24,7 @@ export async function select(
     window,
     activation,
     presses: true,
-    // The list is still fading away when the choice shows.
+    // The list is still fading away when the choice shows, and its options must not be reported as new elements.
     reveals: false,
     check: (context) => findUsable(context, window, choice, SELECTABLE),
     async act(found: Found, means) {

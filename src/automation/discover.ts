@@ -30,7 +30,7 @@ export async function discover(
     openWindows(context),
     content.staleness(window),
   ]);
-  // A modal is usually at the end of its page.
+  // A modal's controls go first, but usually stand at the end of the page. So with one, the limit is applied later.
   const listed = await content.elements(window, { limit: modal ? MAX_REFS : limit, matches, clickables: true });
   const outline = modal || needsNearText(listed.elements).length > 0
     ? new Outline(await content.outline(window))

@@ -37,10 +37,17 @@ export class DrawnList {
   /** Set once something has been typed into its search. From then on it may show "No results", which is no option. */
   #isFiltered = false;
 
-  private constructor(private readonly means: Means, private readonly box: Found, private readonly closed: Outline) {
-    this.#outline = closed;
+  private constructor(
+    private readonly means: Means,
+    private readonly box: Found,
+    private readonly beforeOpening: Outline,
+  ) {
+    this.#outline = beforeOpening;
   }
 
+  /**
+   * Clicks the box, and waits for its list. A list that is open already is closed first, or none of it would be new.
+   */
   static async open(means: Means, box: Found): Promise<DrawnList> {
     const { content, context, watch, window } = means;
     if (await close(means, box, 0)) await watch.until(() => false, CLOSE_MS, context);
@@ -83,7 +90,7 @@ export class DrawnList {
       content.elements(window, { limit: MAX_REFS, matches }),
     ]);
     this.#outline = new Outline(nodes);
-    const isNew = ({ locator }: Element | Branch): boolean => !this.closed.get(locator.key);
+    const isNew = ({ locator }: Element | Branch): boolean => !this.beforeOpening.get(locator.key);
     const optionKeys = new Set(elements.map(({ locator }) => locator.key));
     const texts = this.#outline.branches.filter((branch) =>
       isNew(branch) && saysSomething(branch.text) && !lineage(branch).some(({ locator }) => optionKeys.has(locator.key))
@@ -95,6 +102,7 @@ export class DrawnList {
     return shown;
   }
 
+  /** The option with this label, among those that the list shows now. It throws if there are several. */
   async #named(label: string): Promise<Found | undefined> {
     const { window } = this.means;
     const shown = await this.#read();
@@ -102,13 +110,14 @@ export class DrawnList {
     // beside its label. In a filtered list a single piece of text will not do: a search for "India" may show "Indiana"
     // as a bold "India" and a plain "na".
     const split = this.#outline.find(label).alike
-      .filter(({ text, locator }) => !(text && this.#isFiltered) && !this.closed.get(locator.key));
+      .filter(({ text, locator }) => !(text && this.#isFiltered) && !this.beforeOpening.get(locator.key));
     const alike = shown.filter(({ name }) => fold(name) === fold(label));
     const exact = alike.filter(({ name }) => name.trim() === label);
     const named = (exact.length > 0 ? exact : alike.length > 0 ? alike : split.map(textElement))
       .map((element): Found => ({ window, locator: element.locator, element }));
     if (named.length < 2) return named[0];
-    // Ant Design hides a second list for screen readers behind the first. A group's heading may repeat an option.
+    // Several have this label. Only those that a click can reach count, since Ant Design hides a second list for screen
+    // readers behind the first. Then an option goes before a plain text, which may be a group's heading.
     const reachable: Found[] = [];
     for (const found of named) {
       if (await reach(this.means, found).catch(dropped(this.means.context, "reaching an option"))) {
@@ -121,7 +130,7 @@ export class DrawnList {
     return best[0];
   }
 
-  /** Types the label into the list's search field, if it has one. */
+  /** Looks for an option that is not shown: by typing its label into the list's search field, or else by scrolling. */
   async #search(label: string): Promise<Found | undefined> {
     const { means } = this;
     const { content, context, watch, window } = means;
@@ -170,7 +179,7 @@ export class DrawnList {
    * no focus leaves it in some other field of the page, which must not be typed into.
    */
   #isSearchField({ locator: { key } }: Element): boolean {
-    return !this.closed.get(key) || this.closed.holds(this.box.locator.key, key);
+    return !this.beforeOpening.get(key) || this.beforeOpening.holds(this.box.locator.key, key);
   }
 
   /**
@@ -179,10 +188,10 @@ export class DrawnList {
    * that is wholly above the box is its heading, and no choice.
    */
   async #showsChoice(label: string): Promise<boolean> {
-    const { closed, box, means: { content, context, window } } = this;
-    const widget = lineage(closed.get(box.locator.key)).slice(0, -1).slice(0, WIDGET_DEPTH).at(-1);
-    const places = closed.find(label).alike.filter(({ locator }) =>
-      widget && closed.holds(widget.locator.key, locator.key)
+    const { beforeOpening, box, means: { content, context, window } } = this;
+    const widget = lineage(beforeOpening.get(box.locator.key)).slice(0, -1).slice(0, WIDGET_DEPTH).at(-1);
+    const places = beforeOpening.find(label).alike.filter(({ locator }) =>
+      widget && beforeOpening.holds(widget.locator.key, locator.key)
     );
     if (places.length === 0) return false;
     const { elements } = await content.elements(window, {
@@ -191,12 +200,14 @@ export class DrawnList {
     });
     const { y: top } = await content.bounds(box);
     for (const place of fold(box.element.name) === fold(label) ? [] : places) {
-      if (closest(closed, [place], elements).map(({ locator }) => locator.key).join() !== box.locator.key) continue;
+      if (closest(beforeOpening, [place], elements).map(({ locator }) => locator.key).join() !== box.locator.key) {
+        continue;
+      }
       const bounds = await content.bounds({ window, locator: textElement(place).locator })
         .catch(dropped(context, "finding where the label is"));
       // Choices may wrap, so that the first are a line above the box's field. They then come in a row of siblings.
       const isOneOfMany = (place.parent?.parent?.children.length ?? 0) > 2 &&
-        place.depth === closed.get(box.locator.key)!.depth;
+        place.depth === beforeOpening.get(box.locator.key)!.depth;
       if (bounds && (bounds.y + bounds.height > top || isOneOfMany)) return true;
     }
     return false;
@@ -214,7 +225,7 @@ export class DrawnList {
     if (!picked && fold(box?.value ?? "") === fold(label)) return true;
     if (picked && isChosen(picked) && !isChosen(option.element)) return true;
     return nodes.some(({ text = "", locator: { key } }) =>
-      fold(text) === fold(label) && !this.#seen.has(key) && this.closed.get(key)?.text !== text &&
+      fold(text) === fold(label) && !this.#seen.has(key) && this.beforeOpening.get(key)?.text !== text &&
       !this.#outline.holds(option.locator.key, key)
     );
   }

@@ -7,7 +7,7 @@ import type { Found } from "./targets.ts";
 export interface Evidence {
   /** Absent where there is nothing to look at. If it throws, the effect will not come. */
   isSeen?(): Promise<boolean>;
-  /** Any change will do, as will the window's closing, and more may follow the first. */
+  /** The effect is not known beforehand, as for a click. Any change counts, as does the window's closing. */
   isOpenEnded?: boolean;
   /** Asked once the effect is seen: whether more is likely to follow it. By default, that is so if it is open-ended. */
   lingers?(): Promise<boolean>;
@@ -17,16 +17,19 @@ export interface Evidence {
 const STATEFUL: Role[] = ["checkbox", "radio", "switch", "tab"];
 const FIELDS: Role[] = ["textbox", "password", "spinbutton"];
 
-/** Call it before pressing. */
+/**
+ * Call it before pressing. The press has had an effect once the element has changed or gone. For most roles a change of
+ * the window's text counts too, but a checkbox or a field must itself change.
+ */
 export async function pressEvidence(content: Content, found: Found, browser?: BrowserWindow): Promise<Evidence> {
   const { window, element } = found;
   const takesFocus = FIELDS.includes(element.role);
   const summary = ({ name, value, states }: Element): string =>
     JSON.stringify([name, value, states.filter((state) => takesFocus || state !== "focused")]);
-  // A page's text can be long to read, and a link has a cheaper witness.
+  // A page's text can be slow to read, so for a link only the URL is watched.
   const watchSurroundings = (): Promise<Evidence> =>
     element.role === "link"
-      ? change(async () => (await content.details([window]))[0].url)
+      ? changeEvidence(async () => (await content.details([window]))[0].url)
       : textEvidence(content, window);
   const [around, isOpeningWindow] = await Promise.all([
     takesFocus || STATEFUL.includes(element.role) ? undefined : watchSurroundings(),
@@ -45,7 +48,7 @@ export async function pressEvidence(content: Content, found: Found, browser?: Br
 
 /** Digits are left out, so that a page's clock or counter confirms nothing. */
 export function textEvidence(content: Content, window: Window): Promise<Evidence> {
-  return change(async () => (await (content.words ?? content.text)(window)).replace(/\d+/g, "0"));
+  return changeEvidence(async () => (await (content.words ?? content.text)(window)).replace(/\d+/g, "0"));
 }
 
 /** A hover may show a button that has no text. */
@@ -65,7 +68,7 @@ export async function newElements(
   return (await content.elements(window, { limit, except, matches, clickables: true, withoutChrome: true })).elements;
 }
 
-async function change(read: () => Promise<string | undefined>): Promise<Evidence> {
+async function changeEvidence(read: () => Promise<string | undefined>): Promise<Evidence> {
   const before = await read();
   return { isSeen: async () => await read() !== before, isOpenEnded: true };
 }

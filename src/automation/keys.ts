@@ -30,7 +30,7 @@ export async function key(
     check: async (context) => namesElement(choice) ? await findUsable(context, window, choice) : undefined,
     async act(found: Found | undefined, means) {
       const keys = combos.map((combo) => onPlatform(combo, means.input?.shortcutModifier ?? MOD));
-      if (!goesByAction(means, found, keys)) {
+      if (!sendsEnterAsAction(means, found, keys)) {
         await mustTakeKeys(means);
         if (found) await giveFocus(means, found);
       }
@@ -41,7 +41,7 @@ export async function key(
   });
 }
 
-/** Call it before anything is done that keys would have to follow. */
+/** Throws unless keys can be sent. Call it before a step that needs keys afterwards, such as typing before Enter. */
 export async function mustTakeKeys({ content, input, window }: Means): Promise<void> {
   if (!input && !await content.takesEvents(window, "keys")) throw needsForeground(`${window.id} takes only real keys`);
 }
@@ -68,13 +68,13 @@ export async function pressKeys({ content, input, window }: Means, keys: KeyComb
 /** The same, for the element that has the focus. A native field takes no key in the background, but offers what Enter does. */
 export function pressKeysOn(means: Means, found: Found | undefined, keys: KeyCombo[]): Promise<Sent> {
   const { content, input, window } = means;
-  if (goesByAction(means, found, keys)) return content.send(window, { do: "enter", locator: found!.locator });
-  // Typing by value gives a field no focus.
+  if (sendsEnterAsAction(means, found, keys)) return content.send(window, { do: "enter", locator: found!.locator });
+  // Such a driver fills a field by setting its value, which does not focus it. So it is told where the keys go.
   if (!input && content.prefersActions) return content.send(window, { do: "keys", keys, locator: found?.locator });
   return pressKeys(means, keys);
 }
 
-function goesByAction({ input }: Means, found: Found | undefined, [first, ...more]: KeyCombo[]): boolean {
+function sendsEnterAsAction({ input }: Means, found: Found | undefined, [first, ...more]: KeyCombo[]): boolean {
   return !input && !!found?.element.takesEnter && first.key === "Enter" && first.modifiers.length + more.length === 0;
 }
 
@@ -83,7 +83,7 @@ export async function tapKeys(means: Means, keys: KeyCombo[]): Promise<void> {
   await (await pressKeys(means, keys)).finish?.();
 }
 
-/** Gives it the page's focus. Where the app has no other way, a field is clicked; a button would be pressed by that. */
+/** Gives the element the page's focus. Where the driver cannot, the element is clicked, unless that would press it. */
 export async function giveFocus(means: Means, found: Found): Promise<void> {
   const { content, window } = means;
   const { element, locator } = found;
@@ -110,13 +110,17 @@ export async function focusByClick(means: Means, found: Found, mustShow: boolean
   });
 }
 
-/** A change of the window's text, or of what has the focus. Keys are the last resort for a window that cannot be read. */
+/**
+ * Looks for a change of the window's text, or of what has the focus. A window that cannot be read gives no evidence
+ * rather than an error, since keys may be the only way to work it.
+ */
 export async function keyEvidence({ content, context, window }: Means): Promise<Evidence> {
   const focus = async (): Promise<string> => JSON.stringify(await content.focused(window) ?? null);
   const [text, before] = await Promise.all([textEvidence(content, window), focus()])
     .catch(dropped(context, "reading the window")) ?? [];
-  // A window that is only now told that it has the focus shows that first.
-  // One that keeps no focus shows none whenever another window of its app has it.
+  // Two changes of focus do not count, since the keys did not cause them. A window that showed no focus starts to show
+  // one when the driver tells it that it has the focus. And with `prefersActions`, a window shows none whenever another
+  // window of its app has it.
   const unmoved = [before, ...content.prefersActions ? ["null"] : []];
   const hasMoved = async (): Promise<boolean> => before !== "null" && !unmoved.includes(await focus());
   return text ? { isOpenEnded: true, isSeen: async () => await hasMoved() || await text.isSeen!() } : {};

@@ -11,9 +11,9 @@ import { leaseOf, type LeaseOptions, releaseLease, withLease } from "../turns/le
 import { takeSnapshot } from "../turns/snapshot.ts";
 
 export interface WindowUse extends LeaseOptions {
-  /** What the action will need, so that a caller who would be refused it is not left with a lease. */
+  /** The policy that the action will run under. It is checked first, so that a caller who is refused gets no lease. */
   policy?: Policy;
-  /** For what loses the window's contents: the lease must already be a named one. */
+  /** The action discards what the window shows, so the caller must have opened the window or leased it by name. */
   destructive?: boolean;
   /** The person may be working in it. */
   shared?: boolean;
@@ -30,7 +30,7 @@ export async function inWindow<T>(
   const resource = policy.input ? FOREGROUND : leaseResource(window.id);
   await guardAndRecord(context, resource, policy);
 
-  // A dialog goes with its window, even one that opened when no action was watching.
+  // A dialog falls under its parent window's lease, even if no action saw it open.
   const parentLease = window.parent === undefined ? undefined : leaseOf(desk, window.parent);
   const lease = leaseOf(desk, window.id) ?? parentLease;
   // Another owner's window is refused by `withLease`, which names the holder.

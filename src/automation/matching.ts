@@ -14,7 +14,7 @@ export interface Naming {
   roles?: Role[];
 }
 
-/** A text in one of these is one among many, and not its name. */
+/** These hold many texts. Naming one of those texts means that text, and not the control around it. */
 const CONTAINERS: Role[] = ["listbox", "treeitem", "clickable", "textbox"];
 
 /** All the best matches. The whole tree is read only when the controls' own names do not settle it. */
@@ -26,7 +26,7 @@ export async function matchesOf(content: Content, window: Window, { target, near
     const { elements } = await content.elements(window, { limit: MAX_REFS, matches, withoutChrome: true });
     const named = elements.filter((one) => suits(one) && !one.chrome && !one.isNameless);
     const [exact, alike, words] = tiersOf(named, target!);
-    // "A4" is a cell before it is a word of "Paper A4".
+    // A target of "A4" means the cell A4 rather than a control called "Paper A4", unless a control is called just that.
     const cell = alike.some(isShown) ? undefined : await cellAt(content, window, target!);
     const best = cell ? [cell] : shownFirst(firstOf([exact, alike, words]));
     if (best.length === 1) return best;
@@ -43,7 +43,8 @@ export async function matchesOf(content: Content, window: Window, { target, near
     ? [elements.filter(({ chrome }) => !chrome)]
     : allTiers(outline, elements, target, roles);
   const suited = tiers.map((tier) => tier.filter(suits));
-  // What a modal blocks is found only so that the refusal can say so.
+  // Within each tier, what is in the modal goes first. What is behind it still matches, so that the caller hears "a
+  // modal blocks it" rather than "not found".
   const isInModal = ({ locator }: Element): boolean => !!modal && outline.holds(modal, locator.key);
   const found = firstOf([
     ...suited.flatMap((tier) => [tier.filter(isInModal), tier]),
@@ -109,7 +110,7 @@ function allTiers(outline: Outline, elements: Element[], target: string, roles?:
   ];
 }
 
-/** A control and its own text are one match. */
+/** The element that a text stands for: the control around it, as for a button's label, or else the text itself. */
 function elementFor(branch: Branch, controls: Map<string, Element>, roles?: Role[]): Element {
   const around = lineage(branch).find(({ locator }) => controls.has(locator.key));
   const control = around && controls.get(around.locator.key)!;

@@ -16,13 +16,13 @@ import type { Found } from "./targets.ts";
 export interface ListedItem {
   name: string;
   states: ElementState[];
-  /** Present for a menu. A menu within a listed one has none shown: list it by its path. */
+  /** Present for a menu. A submenu's is left empty: its items are listed when its own path is given. */
   items?: ListedItem[];
 }
 
 export type MenuResult = { menus: ListedItem[] } | ActionResult;
 
-/** What an app adds to an item's name to say that a dialog follows. */
+/** The name without the "…" that an app adds to say that a dialog follows. */
 const plain = (name: string): string => fold(name).replace(/\s*(\.\.\.|…)$/, "");
 const written = (path: MenuItem[]): string => path.map(({ name }) => oneLine(name, 60)).join(" > ");
 
@@ -118,7 +118,7 @@ function mustBeEnabled(path: MenuItem[]): MenuItem {
 /** Opens each menu with the real pointer, and leaves none open if the path leads to no item. */
 async function clickThrough(means: Means, path: string[]): Promise<Evidence> {
   const { content, context, input, watch, window } = means;
-  // Once its menu has closed, the item may be gone, whatever it did.
+  // The window's text is the evidence. The item itself may vanish when its menu closes, even if it did nothing.
   const evidence = await textEvidence(content, window);
   const reached: MenuItem[] = [];
   let open = 0;

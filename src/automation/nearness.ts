@@ -12,10 +12,14 @@ const MAX_TRIES = 6;
 const MAX_TWINS = 500;
 
 /**
- * Smaller is closer: how far up the tree the two meet, how many siblings lie between them there, whether the text is on
- * the side where the element's label would be, and how far down the element is. Undefined when the text is the
- * element's own, or belongs to another row: a row without a Delete button must not get its neighbour's. Boxes
- * without a role are taken for rows when they hold twins, or when each starts with a text.
+ * How far a text is from an element, as four numbers that are compared in order. Smaller is closer.
+ * - How far up the tree the two meet.
+ * - How many siblings lie between them there.
+ * - Whether the text is on the side where a label would be: before a field, or after a checkbox.
+ * - How far below that point the element is.
+ *
+ * Undefined when the text is the element's own, or belongs to another row: a row without a Delete button must not get
+ * its neighbour's. Boxes without a role are taken for rows when they hold twins, or when each starts with a text.
  */
 function distance(text: Branch, element: Branch, role: Role, lists: Set<Branch>): number[] | undefined {
   let [from, to] = [text, element];
@@ -61,12 +65,13 @@ export function closest(outline: Outline, places: Branch[], candidates: Element[
     const winners = measured.filter(({ far }) => compare(far, measured[0].far) === 0).map(({ element }) => element);
     return { winners, isClear: measured.length > 0 && measured[1]?.far[0] !== measured[0].far[0] };
   });
-  // A name may be in a row, and in the page's header too. Only the first singles out a button.
+  // The text may stand in several places, as "Ada" does in her row and in the page's header. A place counts as clear if
+  // one candidate meets it lower in the tree than any other. If some places are clear, the rest are ignored.
   const clear = verdicts.filter(({ isClear }) => isClear);
   return [...new Set((clear.length > 0 ? clear : verdicts).flatMap(({ winners }) => winners))];
 }
 
-/** The groups of twins, and each nameless field as a group of its own. */
+/** The groups of twins, which share a role and a name, and each nameless field as a group of its own. */
 export function needsNearText(elements: Element[]): Element[][] {
   const groups = Map.groupBy(elements.filter(({ chrome }) => !chrome), ({ role, name }) => `${role} ${name}`);
   const isBare = ({ isNameless, role }: Element): boolean =>

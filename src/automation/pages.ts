@@ -10,7 +10,10 @@ const BLANK = "about:blank";
 /** A reload may keep the document, so one that shows no new one by then is taken to be over. */
 const RELOAD_MS = 3000;
 
-/** Call it before a press. The result waits for any load to end, and never throws. A page that is loading has none. */
+/**
+ * Call it before a press. The function that it returns waits for any load that the press began, and never throws. There
+ * is no such function if the page is loading already, since that load is not the press's doing.
+ */
 export async function watchPage(
   browser: BrowserWindow,
   before: Page | undefined,
@@ -20,7 +23,8 @@ export async function watchPage(
   const awaitsServer = await browser.watchRequests();
   let state: PageState | undefined;
   async function isOver(): Promise<boolean> {
-    // The page is read last, so that one which comes in between is not missed by both questions.
+    // The page is read last. Otherwise a new page could arrive between the questions, and the answers would be "the old
+    // page" and "no request is open".
     const [isAwaited, hasDialog] = await Promise.all([awaitsServer(), browser.showsDialog()]);
     const now = await browser.page();
     if (!now) state = undefined;

@@ -18,8 +18,11 @@ const [REST_MS, MAX_BUSY_MS] = [700, 300_000];
 
 export const isEditor = ({ element: { field } }: Found): boolean => field?.kind === "rich" || field?.kind === "code";
 
-/** An editor may take seconds to work through its keys, and a press on Save would overtake them. */
-export async function atRest({ content, watch }: Means, found: Found): Promise<Element | undefined> {
+/**
+ * Returns the element once it has stopped changing. An editor may take seconds to work through its keys, and the
+ * caller's next click, as on Save, would overtake them.
+ */
+export async function awaitAtRest({ content, watch }: Means, found: Found): Promise<Element | undefined> {
   for (const giveUpAt = performance.now() + MAX_BUSY_MS;;) {
     const before = await content.inspect(found);
     const isSame = async (): Promise<boolean> =>
@@ -35,6 +38,11 @@ export function needsPaste(found: Found, text: string): boolean {
   return /[\n\t]/.test(text) || text.length > MAX_KEYS || (isEditor(found) && /[^\p{L}\p{M}\p{N} ]/u.test(text));
 }
 
+/**
+ * Puts the text in whole: by setting a native field's value, or by a drop on a page's field. Where that is refused or
+ * has no effect, it types keys. `begin` focuses the field and, unless the text is appended, empties it. `kept` is what
+ * the field should still hold after that.
+ */
 export async function paste(
   means: Means,
   found: Found,
@@ -48,13 +56,13 @@ export async function paste(
   if (!field) {
     return await begin("").then(() => content.send(window, { do: "type", locator, text, append: true })).catch(orKeys);
   }
-  // A drop takes the focus, which cannot be given back to a window that is not seen.
+  // A drop takes the focus. Under Wayland, which is what `limits` means, that cannot be given back to the person.
   if ((await context.desk.screen(context))?.limits) return await begin("").then(byKeys);
   const size = (text = ""): number => text.trimEnd().length;
   const sent = await withDrop(means, found, waitMs, async (drop) => {
     await begin("");
     await watch.until(shows(content, found, ({ value }) => size(value) <= size(kept)), READ_BACK_MS, context);
-    return await drop({ text }).catch(orNothing);
+    return await drop({ text }).catch(ignoreRefusal);
   });
   const hasGrown = shows(
     content,
@@ -63,7 +71,7 @@ export async function paste(
   );
   if (!sent || !await watch.until(hasGrown, DROP_MS + text.length / 10, context)) return await byKeys();
   // What was dropped is left selected, and the next key would replace it.
-  await content.send(window, { do: "type", locator, text: "", append: true }).catch(orNothing);
+  await content.send(window, { do: "type", locator, text: "", append: true }).catch(ignoreRefusal);
   return sent;
 
   async function byKeys(): Promise<Sent> {
@@ -71,10 +79,11 @@ export async function paste(
       // A drop may have taken the page's focus elsewhere.
       if (field) await giveFocus(means, found);
       const pressed = await pressKeys(means, keys);
-      return await atRest(means, found).finally(pressed.finish);
+      return await awaitAtRest(means, found).finally(pressed.finish);
     }
     const keys = field?.kind === "code" ? codeKeys(text) : proseKeys(text);
-    // Shift+Enter is a line break in most places. Where it turns out to run or send the line, no more follows.
+    // Shift+Enter is a line break in most fields, but a notebook runs the line and some chats send it. So the first
+    // line is typed alone, and the rest only if the field has kept its text and the focus.
     const firstLine = field?.kind === "code" ? 0 : keys.findIndex(({ key }) => key === "Enter") + 1;
     if (firstLine > 0) {
       const now = await press(keys.splice(0, firstLine));
@@ -87,7 +96,7 @@ export async function paste(
     return { lagMs: READ_BACK_MS + 10 * keys.length };
   }
   function orKeys(error: HotdeskError): Promise<Sent> {
-    return orNothing(error) ?? byKeys();
+    return ignoreRefusal(error) ?? byKeys();
   }
 }
 
@@ -102,6 +111,6 @@ function tookLineBreak({ element }: Found): HotdeskError {
   );
 }
 
-function orNothing(error: HotdeskError): undefined {
+function ignoreRefusal(error: HotdeskError): undefined {
   if (error.code !== "needs_foreground" && error.code !== "unsupported") throw error;
 }

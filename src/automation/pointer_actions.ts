@@ -13,7 +13,7 @@ import { type Aim, approach, isElement, placeOf, restingPlace, scrollBy } from "
 import { type ElementChoice, findElement, findUsable, type Found, namesElement, windowOf } from "./targets.ts";
 import { screenOf } from "./windows.ts";
 
-const LULL_MS = 2000;
+const PAUSE_WAIT_MS = 2000;
 
 async function findAim(context: TurnContext, window: Window, choice: ElementChoice, find = findUsable): Promise<Aim> {
   if (!choice.at) return await find(context, window, choice);
@@ -24,7 +24,9 @@ async function findAim(context: TurnContext, window: Window, choice: ElementChoi
   throw new HotdeskError("usage", `that point is outside ${window.id}, whose screenshot is ${size} pixels`);
 }
 
-/** A point is the last resort for a window that cannot be read. */
+/**
+ * A window that cannot be read gives no evidence rather than an error, since a point may be the only way to work it.
+ */
 async function evidenceFor(
   { browser, content, context, window }: Means,
   aim: Aim,
@@ -50,21 +52,22 @@ export async function gesture(
     async act(aim, means) {
       const complete = await approach(means, aim, kind);
       const evidence = await evidenceFor(means, aim, kind);
-      if (kind === "right" && !means.input) await awaitLull(means);
+      if (kind === "right" && !means.input) await awaitPauseInTyping(means);
       return { ...await complete(), ...evidence };
     },
   });
 }
 
 /**
- * A page that has no menu of its own gets the browser's. That is closed at once, but until then it takes the keys of a
- * person who is in another window of the same browser.
+ * Waits before a right click until the person is in another app, or has paused. On a page with no menu of its own, the
+ * click opens the browser's. That is closed at once, but until then it takes the keys of a person who is in another
+ * window of the same browser.
  */
-async function awaitLull({ context, window }: Means): Promise<void> {
+async function awaitPauseInTyping({ context, window }: Means): Promise<void> {
   const [screen, { humanQuiet }] = [await screenOf(context), context.desk.config];
   const isSafe = async (): Promise<boolean> =>
     (await screen.front())?.pid !== window.pid || (await screen.idleMs() ?? 0) >= humanQuiet;
-  if (await poll(isSafe, { timeoutMs: humanQuiet + LULL_MS, intervalMs: 100, op: context })) return;
+  if (await poll(isSafe, { timeoutMs: humanQuiet + PAUSE_WAIT_MS, intervalMs: 100, op: context })) return;
   throw needsForeground("the person is typing in the same browser, whose menu would take their keys");
 }
 

@@ -13,9 +13,11 @@ export type Aim = Found | Point;
 
 export const isElement = (aim: Aim | undefined): aim is Found => !!aim && "element" in aim;
 
-/** Their own action does all that a click would, and cannot land on something that has just moved into their place. */
+/**
+ * These are clicked by their accessibility action. It does all that the pointer would, and cannot hit something else.
+ */
 const PRESSED: Role[] = ["button", "link", "checkbox", "radio", "switch"];
-/** Their action would click through whatever covers them, and unlike a control's, it was never meant to be used alone. */
+/** These are clicked only where the pointer could reach them: their action would click through whatever covers them. */
 const ONLY_POINTED_AT: Role[] = ["text", "clickable"];
 /** A double click opens them, which a native app may offer as an action. */
 const ROWS: Role[] = ["option", "cell"];
@@ -35,7 +37,7 @@ export async function placeOf(means: Means, aim: Aim, meanwhile?: Meanwhile): Pr
   return await restingPlace(means, aim, meanwhile);
 }
 
-/** Something to do with a place while it is seen whether the element stays there. */
+/** Runs during the pause in which `restingPlace` checks that the element stays put, so that both take one wait. */
 type Meanwhile = (place: Point) => Promise<unknown>;
 
 export async function restingPlace(
@@ -56,7 +58,7 @@ export async function restingPlace(
   throw new HotdeskError("unsupported", `${describe(aim.element)} ${why}`, { retry: "safe" });
 }
 
-/** The same, where the app would give a click to it. Undefined when something in the page is over it. */
+/** Like `placeOf`, but undefined when something in the page covers the element, and would get the click. */
 export async function reach(means: Means, aim: Aim): Promise<Point | undefined> {
   if (!isElement(aim)) return aim;
   return await poll(async () => {
@@ -72,7 +74,13 @@ export function covered({ element, window }: Found): HotdeskError {
   });
 }
 
-/** Moves to it, and returns what completes the gesture. Moving can change a page too, so evidence starts in between. */
+/**
+ * Gets ready for a gesture, and returns the function that makes it. Scrolling and moving the pointer can change a page
+ * too, so the caller starts to gather evidence between the two.
+ *
+ * With real input, the real pointer is used. In the background, a click on a button or the like is its accessibility
+ * action. Anything else gets pointer events, unless the window takes none or the driver prefers actions.
+ */
 export async function approach(means: Means, aim: Aim, gesture: Gesture): Promise<() => Promise<Sent>> {
   const { content, input, window } = means;
   if (input) {
@@ -102,7 +110,7 @@ export async function approach(means: Means, aim: Aim, gesture: Gesture): Promis
     );
   }
   if (!open && !ONLY_POINTED_AT.includes(found!.element.role)) return action;
-  // Now, since scrolling to it may change the page, and that must not pass for the click's effect.
+  // The fallback is prepared now: it scrolls to the element, and that change must not pass for the click's effect.
   const fallback = await byEvents(means, aim, gesture).catch((error) => () => Promise.reject(error));
   return () => action().catch((error) => error.code === "needs_foreground" ? fallback() : Promise.reject(error));
 }

@@ -65,8 +65,8 @@ export async function waitForText(
 
   const isBrowser = gone && !!await content.browser(window).catch(dropped(context, "reading the browser"));
 
-  /** Text that is missing from a tree that is not current may well be on the page. */
-  async function isCurrent(): Promise<boolean> {
+  /** Reads again, and throws if the tree is stale: text that is missing from such a tree may well be on the page. */
+  async function isReallyGone(): Promise<boolean> {
     // A screen that locked during the read leaves the page looking empty.
     await refuseIfLocked(context);
     const staleness = await content.staleness(window);
@@ -74,19 +74,22 @@ export async function waitForText(
     return !squeeze(await content.text(window)).includes(wanted);
   }
 
-  /** A dialog or a pop-up may close to say that it is done. A browser that vanishes with all its windows has crashed. */
+  /**
+   * A dialog or a pop-up may close when it is done, and its text then counts as gone. But a browser that has no window
+   * left is taken to have crashed.
+   */
   async function hasClosedByItself(): Promise<boolean> {
     return !isBrowser || (await openWindows(context)).some(({ pid }) => pid === window.pid);
   }
 
-  async function isSo(): Promise<boolean> {
+  async function isAsAwaited(): Promise<boolean> {
     await context.fence();
     await refuseIfLocked(context);
     try {
       if (++looks % LOOKS_PER_CATCH_UP === 0) await content.catchUp?.(window);
       const shown = squeeze(await content.text(window)).includes(wanted);
       unreadable = undefined;
-      return gone ? !shown && await isCurrent() : shown;
+      return gone ? !shown && await isReallyGone() : shown;
     } catch (thrown) {
       const error = HotdeskError.from(thrown);
       if (gone && error.code === "no_such_window" && await hasClosedByItself()) return true;
@@ -97,7 +100,7 @@ export async function waitForText(
     }
   }
 
-  if (await poll(isSo, { timeoutMs, intervalMs: LOOK_MS, op: context })) return;
+  if (await poll(isAsAwaited, { timeoutMs, intervalMs: LOOK_MS, op: context })) return;
   // The text is not quoted, since it may be something that was typed.
   const what = gone ? "was still in" : "did not appear in";
   if (unreadable) throw unreadable;

@@ -112,7 +112,7 @@ export class Refs {
     writeState(this.#path("known"), { windows: [...fresh, ...kept].slice(0, MAX_KNOWN) });
   }
 
-  /** Whether the owner last knew this window's id as that of another. */
+  /** Whether this window has reused the id of another, now closed, that the owner still means by it. */
   knewAnother(window: WindowKey): boolean {
     return this.#known().some((old) => old.id === window.id && !sameWindow(old, window));
   }

@@ -12,7 +12,7 @@ export function ifUnreadable(context: DeskContext, destroys?: string): ((error: 
   return destroys ? undefined : dropped(context, "reading the browser");
 }
 
-/** The window's tabs, unless the action would touch one of the person's. Closing the window touches them all. */
+/** Returns the window's tabs, and throws if the action would touch one of the person's. Closing touches them all. */
 export async function ownTabs(
   context: DeskContext,
   { id }: Window,

@@ -7,10 +7,14 @@ import type { Evidence } from "./evidence.ts";
 import { describe } from "./numbering.ts";
 import type { Found } from "./targets.ts";
 
-/** How long a page is given to show a piece. One that has shown none in that time drops keys, and gets less. */
+/** How long a page is given to show a piece. Once it has failed to, as when it filters keys, later pieces wait less. */
 const ECHO_MS = { first: 3000, later: 100 };
 
-/** `begin` focuses the field and types the first piece. */
+/**
+ * Types the text in pieces, each ending before a space or where the field is full, and checks the focus after each. It
+ * follows the focus to another field, as through the boxes of a one-time code, and stops if it goes to anything else.
+ * `begin` focuses the field and types the first piece.
+ */
 export async function typeKeys(
   means: Means,
   found: Found,

@@ -11,7 +11,7 @@ import type { Activation } from "./foreground.ts";
 import { focusByClick, keyEvidence, mustTakeKeys, pressKeys, pressKeysOn, READ_BACK_MS } from "./keys.ts";
 import { describe } from "./numbering.ts";
 import { squashed } from "./outline.ts";
-import { atRest, isEditor, needsPaste, paste } from "./pasting.ts";
+import { awaitAtRest, isEditor, needsPaste, paste } from "./pasting.ts";
 import { setCell } from "./set_cell.ts";
 import { setSlider } from "./slider.ts";
 import { disabled, type ElementChoice, findUsable, type Found, windowOf } from "./targets.ts";
@@ -60,6 +60,7 @@ export async function type(
   });
 }
 
+/** Puts the text into a field by whichever route suits its kind, and returns how to tell that it is there. */
 export async function fill(means: Means, found: Found, typing: Typing): Promise<Sent & Evidence> {
   const { text, append } = typing;
   const { content, input, window } = means;
@@ -100,19 +101,22 @@ export async function fill(means: Means, found: Found, typing: Typing): Promise<
     // A line break that is pasted into a terminal is Enter.
     const keys = field.kind === "drawn" ? codeKeys(text) : keysFor(text).map(({ key }) => plainKey(key));
     const [begun, pressed] = [await begin(""), await pressKeys(means, keys)];
-    const now = field.kind === "drawn" ? await atRest(means, found) : undefined;
+    const now = field.kind === "drawn" ? await awaitAtRest(means, found) : undefined;
     for (const sent of [pressed, begun]) await sent.finish?.();
-    // Of a short text, some editors show all.
+    // Such an editor's field shows little of its text, or none. It can be evidence only if it shows something.
     return now?.value ? evidence : {};
   }
   const sent = needsPaste(found, text)
     ? await paste(means, found, typing, begin, kept)
     : await typeKeys(means, found, text, begin);
-  // With real keys, the old password may have been just as long, and nothing shows that it has gone.
+  // Only a password's length can be read. With real keys, an old one of that length would pass for the new one.
   return input && role === "password" ? {} : { ...evidence, ...sent };
 }
 
-/** A field may add dashes to a number, or pass its keys on and keep none. Other text than was typed is not sent off. */
+/**
+ * Presses Enter for `--submit`, unless the field holds other text than was typed. Two differences are allowed: the
+ * field has added spaces, dashes or the like, as to a phone number, or it is empty, having passed its keys on.
+ */
 async function pressEnter(
   means: Means,
   found: Found,
@@ -136,7 +140,7 @@ async function pressEnter(
     );
   }
   // A field that is full often passes the focus on a moment later.
-  if (text.length >= (found.element.field?.maxLength ?? Infinity)) await atRest(means, found);
+  if (text.length >= (found.element.field?.maxLength ?? Infinity)) await awaitAtRest(means, found);
   const focused = found.element.field && await content.focused(means.window);
   if (focused && ["button", "link"].includes(focused.role)) {
     throw new HotdeskError("failed", `the page moved the focus to ${describe(focused)}, so Enter was not pressed`, {

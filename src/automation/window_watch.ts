@@ -7,7 +7,7 @@ import { closeMenu } from "../turns/stray_menus.ts";
 import { popUpsOf } from "./pop_ups.ts";
 import { screenOf } from "./windows.ts";
 
-/** A busy page reports changes all the time, and some changes are reported by nobody. */
+/** The time between looks. A busy page reports changes without end, and some changes are never reported. */
 const [MIN_GAP_MS, MAX_GAP_MS] = [15, 200];
 /** Most effects show within a frame or two. Looking again and again for that long costs less than subscribing. */
 const EAGER = { forMs: 60, gapMs: 1 };
@@ -26,7 +26,7 @@ export class WindowWatch implements AsyncDisposable {
 
   private constructor(private readonly context: DeskContext, private readonly window: Window) {}
 
-  /** Only a press needs the screen watched as well. */
+  /** The screen is watched only for a press, since other actions open no window or menu. */
   static async start(
     context: DeskContext,
     window: Window,
@@ -42,7 +42,7 @@ export class WindowWatch implements AsyncDisposable {
     const content = await context.desk.content(context);
     const changes = await content.changes(window, this.#alarm.ring).catch(dropped(context, "subscribing to the app"));
     if (changes) this.#subscriptions.push(changes);
-    // For what has changed since the last look.
+    // A change between the last look and the subscription was not reported, so look once more.
     this.#alarm.ring();
   }
 
@@ -58,7 +58,8 @@ export class WindowWatch implements AsyncDisposable {
         else mayBePersons ||= change.isCommand && change.source !== "own";
         if (change.is !== "menu" || change.pid !== window.pid) continue;
         this.hasShownMenu = true;
-        // Rule 10. In the person's own app, it may be their menu, if they have clicked or used a shortcut.
+        // Rule 10: a menu takes the person's keyboard, so it is closed. It is left open if it may be theirs: they are
+        // in this app, and have clicked or used a shortcut since the action began.
         if (closesMenus && (!mayBePersons || (await screen.front())?.pid !== window.pid)) {
           hasClosedMenu ||= await closeMenu(screen, change.id, [window]);
         }

@@ -104,7 +104,10 @@ export function chosenId({ desk, caller }: TurnContext, { window, app }: WindowC
   });
 }
 
-/** A dialog stands for the window that it blocks. An accessory counts only where its app has nothing else. */
+/**
+ * The one window that `--app` means. A window with a dialog open counts as that dialog, and an accessory counts only
+ * where its app has nothing else.
+ */
 function onlyWindow(open: Window[], app: string): Window {
   const all = ofApp(open, app).filter(({ id }) => !open.some(({ parent }) => parent === id));
   const windows = all.filter(({ isAccessory }) => !isAccessory || all.every((other) => other.isAccessory));
