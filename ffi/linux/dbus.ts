@@ -60,7 +60,9 @@ export interface Reply {
 
 const [POLLIN, POLLOUT] = [1, 4];
 const ITERATOR_BYTES = 128;
-/** libdbus does not tell whose turn it is in the handshake, so waiting for the peer could mean waiting for nothing. */
+/**
+ * During the handshake libdbus does not tell whether it has something to send, so each wait for the peer is this short.
+ */
 const HANDSHAKE_STEP_MS = 1;
 
 let library: Deno.DynamicLibrary<typeof SYMBOLS> | undefined;

@@ -37,7 +37,7 @@ export interface Command<Input = Record<string, unknown>, Output extends object 
   input: z.ZodMiniType<Input>;
   /** The fields that are given by position, in order. A list field takes all that remain. */
   positionals?: string[];
-  /** Positionals that are left out when one of the named fields stands in for them. */
+  /** Fields that replace a positional. With `{ ref: ["target"] }`, `type --target Email TEXT` takes no number first. */
   standIns?: Record<string, string[]>;
   /** The list field that takes the words after `--`. */
   rest?: string;

@@ -53,9 +53,13 @@ export interface Locator {
 /** What decides how text can be put into a field. */
 export interface FieldTraits {
   /**
-   * `rich` is a rich text editor, and `code` one that is known to indent. A `drawn` one draws its own text, and takes keys in a tiny field at its caret,
-   * which shows little or none of that text. A `terminal` passes keys on to a program, and keeps none.
-   * A `paragraph` is one of many in a native document, where Select All would take the others too.
+   * - `line`, `lines`: a plain field of one line, or of several.
+   * - `rich`: a rich text editor.
+   * - `code`: an editor that is known to indent, such as CodeMirror.
+   * - `drawn`: an editor that draws its own text, such as Monaco. It takes keys in a tiny field at its caret, which
+   *   shows little or none of that text.
+   * - `terminal`: it passes keys on to a program, and keeps none.
+   * - `paragraph`: one of many in a native document, where Select All would take the others too.
    */
   kind: "line" | "lines" | "rich" | "code" | "drawn" | "terminal" | "paragraph";
   maxLength?: number;
@@ -84,14 +88,14 @@ export interface Element {
   number?: number;
   /** From `elements` only. */
   isInClosedMenu?: boolean;
-  /** A row that `elements` lists only because it `matches`. */
+  /** A native list's row that is scrolled out of view. `elements` lists it only because the query `matches` it. */
   isOutOfView?: boolean;
 }
 
 export interface MenuItem extends Element {
   /** It has items of its own. */
   isMenu?: boolean;
-  /** It is nowhere in the window, so its items are pressed without opening it, even in the foreground. */
+  /** The menu is not drawn in the window, so its items are pressed without opening it, even in the foreground. */
   isUndrawn?: boolean;
 }
 
@@ -112,7 +116,10 @@ export interface ElementQuery {
   withoutChrome?: boolean;
 }
 
-/** A node of the visible page, or of a native window. Its key is the one that it has as an element. A box that the driver has added has its parent's. */
+/**
+ * A node of the visible page, or of a native window, under the key that it has as an element. A box that the driver has
+ * added, to group a row, has its parent's key.
+ */
 export interface OutlineNode {
   locator: Locator;
   /** Its parent's index in the outline; -1 at the top. */
@@ -154,7 +161,7 @@ export interface BrowserWindow {
   tabs(): Promise<Tabs>;
   /** Whether the page is held up by an `alert`, or by "Leave site?". */
   showsDialog(): Promise<boolean>;
-  /** Call it before an action. The result says whether a server has been asked for a page, and has yet to answer. */
+  /** Call it before an action. The function that it returns says whether the browser is waiting for a server's page. */
   watchRequests(): Promise<() => Promise<boolean>>;
   /** The same for whether the browser has begun to make a window, where it tells that before the window is shown. */
   watchWindows?(): Promise<() => Promise<boolean>>;
@@ -207,7 +214,9 @@ export interface Sent {
   echoMs?: number;
   /** The option that was picked. */
   option?: { label: string; locator?: Locator };
-  /** Nothing has been sent: it takes these real keys to pick the option, once its list is open. */
+  /**
+   * Set when the driver has sent nothing. The caller must open the list, and press these real keys to pick the option.
+   */
   keysInOpenList?: KeyCombo[];
   /** The page that was shown as a navigation began. */
   leaving?: Page;
@@ -312,7 +321,10 @@ export interface Content {
   area(window: Window): Promise<Rect & { scale: number }>;
   /** Whether the window takes such events of its own, in the background, as it is now. */
   takesEvents(window: Window, kind: "keys" | "pointer" | "hover"): Promise<boolean>;
-  /** A window keeps no focus from one event to the next, so a click is a press and typing sets a value, where they can. */
+  /**
+   * Set by a driver whose background windows lose the focus between events. A click is then an accessibility action,
+   * and typing sets a value, wherever that works.
+   */
   readonly prefersActions?: boolean;
   /** The text of the visible tab, of a native window or of one element in it, without password values. */
   text(window: Window, locator?: Locator): Promise<string>;

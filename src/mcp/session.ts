@@ -20,7 +20,10 @@ export class Session {
     this.#client = isNamedByUser(context) ? undefined : context.caller;
   }
 
-  /** A call comes after the actions that were sent before it for its window. Reads hold up nothing, as `wait` must not. */
+  /**
+   * Runs a call once its owner's earlier actions in that window have ended. Nothing queues behind a read, or a `wait`
+   * would hold up the very click that it waits for.
+   */
   call(call: Call): Promise<object> {
     const caller = this.#callerOf(call);
     const { owner } = caller;
@@ -51,7 +54,7 @@ export class Session {
       : named
       ? identifyCaller(env, host, { named })
       : { ...caller, owner: `mcp:${self.pid}` };
-    // With this process as the one that must live, even kill -9 leaves nothing held.
+    // Turns are tied to this server's process, so they end with it, even after kill -9.
     return underClient({
       ...known,
       owner: owner ?? known.owner,
@@ -70,7 +73,7 @@ export class Session {
       command.toleratesBadConfig ? DEFAULT_CONFIG : Promise.reject(error)
     );
     const desk = { ...this.#context.desk, config };
-    // A subagent that names itself is not its parent.
+    // Only a call under the server's default name shares the agent's turn. A subagent that gives an `owner` does not.
     const shared = this.#client && caller.owner === `mcp:${desk.host.pid}` && sharingTurn(desk, this.#client, call);
     return await runLogged(call.tool, command, input, { desk, caller: { ...caller, ...shared }, signal, answerBy });
   }

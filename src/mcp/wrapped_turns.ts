@@ -84,7 +84,7 @@ export class WrappedTurns {
     await closeToolCall(context, id);
   }
 
-  /** A server need not answer a cancelled call, nor stop it. So it gets `ttl` to end in. */
+  /** A server need not answer a cancelled call, and may still be working on it. So the call stays open for `ttl`. */
   async expectNoAnswer(id: string): Promise<void> {
     const context = this.#contexts.get(id)!;
     await changeToolCall(context, id, (_, lock, world) => extendCall(lock, world, id, context.desk.config.ttl));

@@ -51,7 +51,7 @@ export async function serve(context: TurnContext, options: ServeOptions): Promis
 }
 
 class Operator {
-  readonly #line = new Serial();
+  readonly #queue = new Serial();
 
   constructor(
     private readonly context: TurnContext,
@@ -73,16 +73,16 @@ class Operator {
     const answer = submitter.receive();
     // One that leaves the queue is taken off it then, not when its turn comes.
     answer.then((message) => message || this.#drop(request));
-    const reply = await this.#line.run(() => this.#takeUp(request, submitter, answer));
-    // Outside the line, so that a submitter that is not reading holds up nobody.
+    const reply = await this.#queue.run(() => this.#runRequest(request, submitter, answer));
+    // Sent outside the queue, so that a submitter that is not reading holds up nobody.
     if (reply) await submitter.send(reply);
   }
 
   idle(): Promise<void> {
-    return this.#line.run(async () => {});
+    return this.#queue.run(async () => {});
   }
 
-  async #takeUp(
+  async #runRequest(
     request: Request,
     submitter: Submitter,
     answer: Promise<FromSubmitter | undefined>,
@@ -92,7 +92,8 @@ class Operator {
     submitter.send({ is: "your_turn" });
     const message = await promptly(answer, signal);
     if (signal.aborted) return undefined;
-    // One that gave up while this process was stopped has reported that nothing ran.
+    // A submitter that gave up while the operator was suspended has told its caller that nothing ran. So the plan runs
+    // only if "started" can still be sent.
     if (message?.is !== "plan" || !await submitter.send({ is: "started" })) {
       this.#drop(request);
       const error = new HotdeskError("busy", "the operator passed over this plan, whose submitter did not answer");
@@ -106,7 +107,7 @@ class Operator {
     try {
       result = await this.#run(request, message, submitter);
       if (!signal.aborted) return { is: "result", result };
-      // Inside the line, or this process could end before it is written.
+      // The operator is ending, and waits only for its queue. So this result is sent from inside the queue.
       await promptly(submitter.send({ is: "result", result, isCutShort: true }), signal);
       return undefined;
     } catch (error) {

@@ -16,7 +16,10 @@ export interface Submission extends BatchOptions {
   onQueued?(ahead: number): void;
 }
 
-/** Silence is counted in beats rather than timed, so that a submitter that was itself stopped blames nobody. */
+/**
+ * The operator's silence is counted in ticks of a timer, and not by the clock. So a submitter that was itself
+ * suspended, as by Ctrl+Z, does not wake to take the operator for dead.
+ */
 const MAX_MISSED_BEATS = 15;
 
 export async function submit({ desk, caller, signal }: TurnContext, submission: Submission): Promise<BatchResult> {

@@ -61,7 +61,7 @@ export class TaskRun {
     const { task, crew: { context, pool } } = this;
     const started = context.desk.host.now();
     try {
-      // It would be refused half-way through, with a form half filled in.
+      // An unattended task that needs the foreground is refused now, rather than later with a form half filled in.
       if (!context.caller.attendance.attended && classifyTask(task).needs === "foreground") {
         await guardAndRecord(context, FOREGROUND, DESKTOP_POLICY);
       }
@@ -80,7 +80,7 @@ export class TaskRun {
     if (markedAs(task)) {
       const activation = { command: "batch", reason: markedAs(task), invitesPerson: true };
       const work = (inner: TurnContext): Promise<void> => this.#runSteps(task.steps, inner);
-      return await this.#inLine(context, () => inForeground(context, window, activation, work));
+      return await this.#queueForForeground(context, () => inForeground(context, window, activation, work));
     }
     for (const steps of stretches(task.steps)) {
       if (!isForeground(steps[0])) {
@@ -89,12 +89,18 @@ export class TaskRun {
       }
       const { reason = task.name, wait } = steps[0].input;
       const use = { reason, waitMs: wait, invitesPerson: steps.some((step) => step.do === "ask") };
-      await this.#inLine(context, () => withForeground(context, use, (inner) => this.#runSteps(steps, inner)));
+      await this.#queueForForeground(
+        context,
+        () => withForeground(context, use, (inner) => this.#runSteps(steps, inner)),
+      );
     }
   }
 
-  /** Within one owner's turn, a second call would be refused as overdue where it ought to wait. */
-  async #inLine({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
+  /**
+   * Tasks that act as one owner queue here for the foreground. The lock would take their calls for one turn's, and
+   * might refuse the second as overdue where it ought to wait.
+   */
+  async #queueForForeground({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
     const { callersTurn, context, windowsOpened } = this.crew;
     this.report("waiting for the foreground");
     await windowsOpened;

@@ -84,7 +84,7 @@ function runnable(written: unknown, steps: Steps, { terminal }: Context): Plan {
   return plan;
 }
 
-/** When a plan is stopped, what was done matters more than ever. */
+/** Prints what a stopped plan had done, since those steps must not be repeated, and then throws the error. */
 function reportStop(error: HotdeskError, { terminal }: Context, steps: Steps): never {
   if (error.details.tasks && !terminal?.json) {
     terminal?.print(renderReport(error.details as unknown as BatchResult, steps));

@@ -43,7 +43,7 @@ export const instance = defineCommand({
     if (!held) return { status: "registered", name, pid: process.pid, exitCode: undefined };
     const ending = await held.run(context.signal);
     await releaseForLife(context.desk, instanceResource(name), process).catch(dropped(context, "releasing"));
-    // A command that was killed did not choose to leave anything.
+    // Warn of a command that detached. One that was killed may leave children behind through no fault of its own.
     const stray = !ending.diedOf && await leftBehind(context.desk.host, process, launch);
     if (stray) {
       context.terminal?.warn(oneLine(

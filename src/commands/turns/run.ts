@@ -20,7 +20,8 @@ export const run = defineCommand({
   reach: "foreground",
   ownsStdout: () => true,
   async run({ resource, wait, command, reason = baseName(command[0]) }, context) {
-    // A launch does not queue, so it would start without becoming the holder, and so would the next.
+    // `instance` and `operator serve` never queue for their locks. While a `run` held one, every launch would start
+    // without becoming the holder, and several copies could run.
     if (/^(instance|operator):/.test(resource)) {
       throw new HotdeskError("usage", "--resource: names that start with instance: or operator: are reserved", {
         hint: "Pick another name. To keep an app to one copy, use `hotdesk instance NAME -- COMMAND`",

@@ -122,7 +122,7 @@ export function renderAction(result: ActionResult): string {
   const popUps = opened.map(({ id, title, leased }) =>
     `opened ${id} ${quote(title)}${leased ? "" : " (not leased: the person or another agent may have opened it)"}`
   );
-  // Otherwise the element is as the caller meant it to be, and need not be repeated.
+  // The element is shown only where the caller cannot know its state: after a toggle, or an unverified change of value.
   const isNews = element && (effect === "unverified" ? HOLD_VALUES : TOGGLES).includes(element.role);
   return [
     `${effect} (${via})${page ? PAGE_NOTES[page] : ""}`,

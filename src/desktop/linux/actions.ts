@@ -23,7 +23,8 @@ export async function press(session: Session, target: Target): Promise<Sent> {
   if (chrome && states.has("hasPopup")) throw needsForeground("an open menu would take the person's keyboard");
   if (isInDialog(target.locator)) await delay(DIALOG_GUARD_MS, session.op.signal);
   await session.op.fence();
-  // A page without the focus is not told that the press has moved it, and so would not commit the field that had it.
+  // Pressing a button takes the focus from a field, which is what commits that field. A page is told of it only while
+  // its window has the focus, so the window is made to believe that it has.
   if (!chrome && await takesEvents(session, target.window)) await pretendFocus(session.display, xidOf(target.window));
   if (!await node.doAction()) {
     throw needsForeground(`the app offers no way to press this ${role} in the background`);

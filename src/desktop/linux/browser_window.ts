@@ -85,8 +85,9 @@ export async function tabsIn(frame: Accessible): Promise<Accessible[]> {
 }
 
 /**
- * Until the server answers, Chromium's only sign of a load is that its Reload button's tooltip changes, in the user's
- * language. A tooltip that repeats the button's name is the usual one, should a load have been ending instead.
+ * Until the server answers, Chromium's only sign of a load is that Reload becomes Stop, which changes the button's
+ * tooltip. That is in the user's language, so any change counts, except to a tooltip that repeats the button's name:
+ * that is Stop turning back into Reload, as an earlier load ends.
  */
 async function watchStopButton(frame: Accessible): Promise<(() => Promise<boolean>) | undefined> {
   const button = await browserPart(frame, "reload", async (branches) => {

@@ -15,7 +15,10 @@ export async function bubbleOver(frame: Accessible, point: Point): Promise<Acces
   return children[covers.indexOf(true)];
 }
 
-/** The offer follows every login and stays for good. Closing it decides nothing: the key icon brings it back. */
+/**
+ * Closes "Save password?" if it covers the point. Chromium shows it after every login, and leaves it there. Closing it
+ * decides nothing for the person: the key icon brings it back.
+ */
 export async function closePasswordOffer({ op }: Session, frame: Accessible, point: Point): Promise<void> {
   const bubble = await bubbleOver(frame, point);
   if (await bubble?.role() !== ROLE.alert || (await bubble!.find({ roles: [ROLE.passwordText] })).length === 0) return;

@@ -56,7 +56,7 @@ function contentOn(session: Session): Content {
     return frame && !isBrowser(frame) ? { ...session, window, frame } : undefined;
   }
 
-  async function either<T>(
+  async function byKindOfApp<T>(
     window: Window,
     inApp: (native: Native, app: NativeWindow) => Promise<T>,
     inBrowser: () => Promise<T>,
@@ -71,35 +71,39 @@ function contentOn(session: Session): Content {
     browser: (window) => browserWindow(session, window),
 
     elements: (window, query) =>
-      either(window, (native, app) => native.listElements(app, query), () => listElements(session, window, query)),
-    keys: (window) => either(window, (native, app) => native.keysOf(app), () => keysOf(session, window)),
+      byKindOfApp(window, (native, app) => native.listElements(app, query), () => listElements(session, window, query)),
+    keys: (window) => byKindOfApp(window, (native, app) => native.keysOf(app), () => keysOf(session, window)),
     outline: (window) =>
-      either(window, (native, { frame }) => native.outlineOf(frame), () => outlineOf(session, window)),
-    modal: (window) => either(window, nothing, () => modalOf(session, window)),
+      byKindOfApp(window, (native, { frame }) => native.outlineOf(frame), () => outlineOf(session, window)),
+    modal: (window) => byKindOfApp(window, nothing, () => modalOf(session, window)),
     staleness: (window) => stalenessOf(session, window),
     catchUp: (window) => catchUp(session, window),
-    focused: (window) => either(window, nothing, () => focusedElement(session, window)),
+    focused: (window) => byKindOfApp(window, nothing, () => focusedElement(session, window)),
     inspect: async (target) =>
-      (await either<{ element: Element } | undefined>(
+      (await byKindOfApp<{ element: Element } | undefined>(
         target.window,
         (native, app) => native.locate(app, target.locator),
         () => locate(session, target),
       ))?.element,
-    menu: (window, menu) => either(window, (native, app) => native.listMenu(app, menu), () => Promise.resolve([])),
-    cells: (window, range, table) => either(window, (native, app) => native.listCells(app, range, table), nothing),
+    menu: (window, menu) => byKindOfApp(window, (native, app) => native.listMenu(app, menu), () => Promise.resolve([])),
+    cells: (window, range, table) => byKindOfApp(window, (native, app) => native.listCells(app, range, table), nothing),
     bounds: (target) =>
-      either(target.window, (native, app) => native.boundsOf(app, target.locator), () => boundsOf(session, target)),
+      byKindOfApp(
+        target.window,
+        (native, app) => native.boundsOf(app, target.locator),
+        () => boundsOf(session, target),
+      ),
     isInView: (target) =>
-      either(
+      byKindOfApp(
         target.window,
         (native, app) => native.isInView(app, target.locator),
         async () => (await scrollingCode()).isInView(session, target),
       ),
-    isHitAt: (target, point) => either(target.window, nothing, () => isHitAt(session, target, point)),
+    isHitAt: (target, point) => byKindOfApp(target.window, nothing, () => isHitAt(session, target, point)),
     area: async (window) => ({ ...await areaOf(display, xidOf(window)), scale: 1 }),
     takesEvents: (window) => takesEvents(session, window),
     text: (window, locator) =>
-      either(
+      byKindOfApp(
         window,
         (native, app) => native.textOf(app, locator),
         async () =>
@@ -108,7 +112,11 @@ function contentOn(session: Session): Content {
             : windowText(await layoutOf(session, window)),
       ),
     words: (window) =>
-      either(window, (native, app) => native.textOf(app), async () => windowWords(await layoutOf(session, window))),
+      byKindOfApp(
+        window,
+        (native, app) => native.textOf(app),
+        async () => windowWords(await layoutOf(session, window)),
+      ),
     screenshot: async (window) => (await import("./x11/screenshot.ts")).screenshot(display, xidOf(window)),
     dump: async (window) => (await import("./dump.ts")).dumpTree(await frameOf(session, window)),
     async changes(window, onChange): Promise<Disposable> {

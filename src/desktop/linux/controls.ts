@@ -30,7 +30,7 @@ export const CONTROL_ROLES = new Map<number, Role>([
 ]);
 
 /** Roles that are mostly plain content, and controls only in these states. */
-const SOMETIMES = new Map<number, [Role, State[]]>([
+const CONTROLS_BY_STATE = new Map<number, [Role, State[]]>([
   [ROLE.section, ["textbox", ["editable", "focusable"]]],
   [ROLE.listItem, ["option", ["selectable"]]],
 ]);
@@ -40,7 +40,7 @@ const PLAIN: number[] = [
   ...[ROLE.section, ROLE.panel, ROLE.paragraph, ROLE.heading, ROLE.image, ROLE.listItem],
   ...[ROLE.tableRow, ROLE.tableCell, ROLE.columnHeader],
 ];
-/** With more text than this, what listens for clicks is a region of the page, and listens on behalf of its parts. */
+/** A node with more text than this is not listed as clickable. It is a region that listens for clicks on its parts. */
 const MAX_CLICKABLE = { characters: 100, lines: 3 };
 /** By the classes that xterm.js, hterm, Monaco and CodeMirror give their fields. */
 const EDITORS: [RegExp, FieldTraits["kind"]][] = [
@@ -53,7 +53,7 @@ export const isControlRole = (role: number): boolean => CONTROL_ROLES.has(role);
 
 /** The roles to search for. */
 export function controlRoles(clickables?: boolean): number[] {
-  return [...CONTROL_ROLES.keys(), ...SOMETIMES.keys(), ...clickables ? PLAIN : []];
+  return [...CONTROL_ROLES.keys(), ...CONTROLS_BY_STATE.keys(), ...clickables ? PLAIN : []];
 }
 
 /** Undefined for a node that is no control, or is hidden or gone. */
@@ -64,7 +64,7 @@ export async function readControl(
   clickables?: boolean,
 ): Promise<Control | undefined> {
   if (states.has("defunct") || !states.has("visible")) return undefined;
-  const [rare, needs] = SOMETIMES.get(nativeRole) ?? [];
+  const [rare, needs] = CONTROLS_BY_STATE.get(nativeRole) ?? [];
   const role = needs?.every((state) => states.has(state)) ? rare : CONTROL_ROLES.get(nativeRole);
   if (!role) return clickables && PLAIN.includes(nativeRole) ? await readClickable(node, states) : undefined;
 

@@ -16,7 +16,9 @@ import { nodeText } from "./text.ts";
 const [MIN_BATCH, MAX_BATCH] = [64, 1024];
 const SHORT_PAGE = 100;
 
-/** A locator's hint is the path of its element's page, this for the browser's own controls, and absent otherwise. */
+/**
+ * The hint of the browser's own controls. A page's element has its page's path as its hint, and a dialog's has none.
+ */
 const CHROME = "chrome";
 
 /** Nodes that may be controls, and that share a hint. */
@@ -24,14 +26,16 @@ interface Batch {
   nodes: Accessible[];
   hint?: string;
   clickables?: boolean;
-  /** Decides for nodes that are visible in themselves, but not drawn. */
+  /**
+   * A further test of a node's states. The browser calls its hidden widgets `visible`, so they must be `showing` too.
+   */
   keep?: (states: States) => boolean;
 }
 
 export async function listElements(session: Session, window: Window, query: ElementQuery): Promise<ElementList> {
   const layout = await layoutOf(session, window);
   const elements: Element[] = [];
-  const passed = new Set(query.except);
+  const handled = new Set(query.except);
   const isWanted = (one: Element): boolean => !query.except?.has(one.locator.key) && (query.matches?.(one) ?? true);
   for await (const batch of layout.page ? browserBatches(layout, layout.page, query) : dialogBatches(layout)) {
     for (let start = 0; start < batch.nodes.length;) {
@@ -40,8 +44,8 @@ export async function listElements(session: Session, window: Window, query: Elem
         MAX_BATCH,
       );
       const nodes = batch.nodes.slice(start, start += size);
-      elements.push(...(await readBatch({ ...batch, nodes }, passed)).filter(isWanted));
-      if (elements.length > query.limit || passed.size >= MAX_NODES + (query.except?.size ?? 0)) {
+      elements.push(...(await readBatch({ ...batch, nodes }, handled)).filter(isWanted));
+      if (elements.length > query.limit || handled.size >= MAX_NODES + (query.except?.size ?? 0)) {
         return { elements: elements.slice(0, query.limit), truncated: true };
       }
     }
@@ -65,7 +69,10 @@ async function* browserBatches(layout: Layout, page: Accessible, query: ElementQ
   if (!withoutChrome) yield { nodes: await chromeControls(layout, page, count), hint: CHROME, keep: isShowing };
 }
 
-/** Finding the way around a page takes some thirty questions, so a short one is searched through instead. */
+/**
+ * The browser's own controls. Finding `surroundings` takes some thirty questions, so with a short page it is cheaper to
+ * search the whole frame and take away what is in the page.
+ */
 async function chromeControls(layout: Layout, page: Accessible, pageSize: number): Promise<Accessible[]> {
   const search: Search = { roles: controlRoles(), states: ["showing"] };
   if (pageSize > SHORT_PAGE || isFirefox(page)) return await findAmong(await surroundings(layout), search);
@@ -80,19 +87,19 @@ async function* dialogBatches({ frame }: Layout): AsyncGenerator<Batch> {
   yield { nodes: await frame.find({ roles: controlRoles(), limit: MAX_NODES }), keep: isShowing };
 }
 
-/** `passed` holds the keys that are listed already, or never will be. */
-async function readBatch({ nodes, hint, keep, clickables }: Batch, passed: Set<string>): Promise<Element[]> {
-  const fresh = nodes.filter(({ key }) => !passed.has(key));
+/** `handled` holds the keys that are listed already, or never will be. */
+async function readBatch({ nodes, hint, keep, clickables }: Batch, handled: Set<string>): Promise<Element[]> {
+  const fresh = nodes.filter(({ key }) => !handled.has(key));
   const roles = await Promise.all(fresh.map((node) => node.role()));
   // A drop-down list's options are picked with `select`.
   const options = await Promise.all(
     fresh.filter((_, i) => roles[i] === ROLE.comboBox).map((comboBox) => comboBox.find({ roles: [ROLE.menuItem] })),
   );
-  for (const { key } of options.flat()) passed.add(key);
+  for (const { key } of options.flat()) handled.add(key);
 
   const elements = await Promise.all(fresh.map(async (node, i) => {
-    if (passed.has(node.key)) return undefined;
-    passed.add(node.key);
+    if (handled.has(node.key)) return undefined;
+    handled.add(node.key);
     const states = await node.states();
     const control = (keep?.(states) ?? true) && await readControl(node, roles[i], states, clickables);
     return control && { ...control, locator: { key: node.key, hint }, chrome: hint === CHROME };

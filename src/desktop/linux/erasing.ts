@@ -30,14 +30,17 @@ export async function selectOrErase(session: Session, xid: number, field: Access
   return false;
 }
 
-/** For a text that is long, or cannot be read. The result puts the person's selection back. */
+/** Erases by Ctrl+A, for a text that is long or cannot be read. It returns what puts the person's X selection back. */
 export async function eraseAll(session: Session, xid: number): Promise<() => Promise<void>> {
   const restore = await keepSelection(session, xid);
   await sendKeys(session, xid, [{ key: "a", modifiers: ["ctrl"] }, plainKey("Backspace")]);
   return restore;
 }
 
-/** One key can erase several characters, and a key too many could reach what comes before the field, so half goes at a time. */
+/**
+ * Erases with Backspace, half of what is left at a time. One key can erase several characters, and a key too many could
+ * delete what comes before the field.
+ */
 async function erase(session: Session, xid: number, field: Accessible): Promise<void> {
   const read = async (): Promise<string> => (await fieldText(field)).replace(/\n$/, "");
   let text = await read();

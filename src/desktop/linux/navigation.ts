@@ -42,7 +42,7 @@ export async function stepInHistory(session: Session, window: Window, step: Hist
   if (!await button.is("sensitive")) throw new HotdeskError("element_disabled", `there is no page to go ${step} to`);
   const leaving = await pageIn(layout.frame);
   await session.op.fence();
-  // Reload gives the page the focus, and without the pretence Chromium would bring the window forward for that.
+  // Reload focuses the page, for which Chromium would bring the window forward, unless it believes that it is in front.
   await using _focus = isFirefox(button) ? undefined : await pretendFocus(session.display, xidOf(window));
   await button.doAction();
   return { leaving };

@@ -61,8 +61,8 @@ export async function outlineOf(session: Session, window: Window): Promise<Outli
 }
 
 /**
- * Chromium leaves plain boxes out of its tree, so a list of them is one run of names and buttons. What stands side by
- * side is put into a box again, which goes by its parent's key.
+ * Chromium leaves plain `div`s out of its tree, so a list made of them is one flat run of names and buttons. This puts
+ * the nodes that stand side by side on the screen into a box for each row. The box has its parent's key.
  */
 async function inRows(node: Accessible, branches: Branch[]): Promise<Branch[]> {
   const places = await Promise.all(branches.map((branch) => branch.node.extents()));

@@ -12,11 +12,16 @@ import { mustLocate } from "./elements.ts";
 import { layoutOf } from "./layout.ts";
 import type { Session } from "./session.ts";
 
-/** The middle of one of these may be a gap between two lines, a button inside it, or an item below it. */
+/**
+ * These are aimed at by their first text. Their middle may be a gap between lines, a button inside, or an item below.
+ */
 const POINTED_AT_BY_TEXT: Role[] = ["link", "text", "treeitem", "clickable", "tab", "menuitem"];
-/** Chromium answers a hit test from its last one, or with a guess, and only then asks the page. */
+/**
+ * Chromium answers a hit test with its last result or a guess, and only then asks the page. So the test is made twice,
+ * this far apart.
+ */
 const HIT_TEST_MS = 30;
-/** The parts of one widget, such as a field and the label drawn over it, are within a box little higher than they are. */
+/** A box counts as one widget, such as a field with a label drawn over it, up to twice the field's height plus this. */
 const WIDGET_PADDING = 24;
 
 const isAtCaret = ({ field }: Element): boolean => field?.kind === "drawn" || field?.kind === "terminal";
@@ -36,6 +41,10 @@ async function editorAround(field: Accessible): Promise<Rect> {
   return boxes.find(({ width, height }) => width > WIDGET_PADDING && height > 0) ?? boxes[0];
 }
 
+/**
+ * Whether a click at the point would reach the element. It would if what is drawn there is the element, something
+ * inside it, or another part of the same widget, as long as that is no other control. Only Chromium's pages tell.
+ */
 export async function isHitAt(session: Session, target: Target, point: Point): Promise<boolean | undefined> {
   const [{ node, element }, { frame, page }] = await Promise.all([
     mustLocate(session, target),
@@ -59,8 +68,8 @@ export async function isHitAt(session: Session, target: Target, point: Point): P
 }
 
 /**
- * Chromium updates a page's tree when it draws the page, which it may stop doing, and for any hit test. It goes on
- * answering with what was hit, for every point within it, so the test aims at something small.
+ * Makes Chromium update a page's tree. It does so when it draws the page, which it may have stopped doing, and on any
+ * hit test. It then gives that test's answer for every point within what was hit, so this aims at something small.
  */
 export async function catchUp(session: Session, window: Window): Promise<void> {
   const { page } = await layoutOf(session, window);

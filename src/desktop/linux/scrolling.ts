@@ -90,7 +90,8 @@ export async function scrollBy(
     if (isToEnd) await children.at(direction === "top" ? 0 : -1)?.scrollTo(direction);
     await box.doAction((await box.actionNames()).indexOf(ACTIONS[direction]));
   } else {
-    // A virtual list hides its overflow and listens for the wheel. What does not passes it on to the page.
+    // No box says that it scrolls. A virtual list does not, but listens for the wheel; anything else passes the wheel
+    // on to the page.
     const button = WHEEL[isToEnd ? direction === "top" ? "up" : "down" : direction];
     const notches = isToEnd ? NOTCHES.toTheEnd : NOTCHES.step;
     if (node) await scrollPage(session, node, xidOf(window));
@@ -99,19 +100,19 @@ export async function scrollBy(
   return { landmark };
 }
 
-async function scrolling(nodes: Accessible[]): Promise<Accessible[]> {
+async function onlyScrollable(nodes: Accessible[]): Promise<Accessible[]> {
   const actions = await Promise.all(nodes.map((node) => node.actionNames()));
   return nodes.filter((_, at) => actions[at].includes(ACTIONS.down));
 }
 
 async function boxAround(node: Accessible, page: Accessible): Promise<Accessible | undefined> {
-  return (await scrolling(await node.lineage())).find(({ key }) => key !== page.key);
+  return (await onlyScrollable(await node.lineage())).find(({ key }) => key !== page.key);
 }
 
 /** The page if that scrolls, and otherwise the largest box in it that does. */
 async function mainBox(page: Accessible): Promise<Accessible | undefined> {
-  if ((await scrolling([page])).length > 0) return page;
-  const boxes = await scrolling(await page.find({ roles: ANY_ROLE, states: ["showing"] }));
+  if ((await onlyScrollable([page])).length > 0) return page;
+  const boxes = await onlyScrollable(await page.find({ roles: ANY_ROLE, states: ["showing"] }));
   const sizes = (await Promise.all(boxes.map((box) => box.extents()))).map(({ width, height }: Rect) => width * height);
   return boxes[sizes.indexOf(Math.max(...sizes))];
 }

@@ -90,7 +90,7 @@ async function inField(session: Session, xid: number, field: Accessible, type: (
 /** Gives a field the focus of its window, and the window a pretended one, for an `await using` scope. */
 export async function focusField({ display, op }: Session, xid: number, field: Accessible): Promise<AsyncDisposable> {
   await mustTakeKeys(display, xid);
-  // The browser answers at once, but among many busy pages this one's process may be slow to.
+  // Among many busy pages, this one's process may be slow to show the focus, although the browser answers at once.
   for (let attempt = 0; attempt < FOCUS_ATTEMPTS; attempt++) {
     const focus = await pretendFocus(display, xid);
     let focused: boolean | undefined;

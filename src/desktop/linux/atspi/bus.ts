@@ -51,7 +51,10 @@ export class Bus implements Disposable {
     return this.#connection.isOpen;
   }
 
-  /** As an extra argument of a call, it keeps this connection open at the peer's end until that call has returned. */
+  /**
+   * This connection's own socket. Passed as an extra argument of a call, it keeps the connection open until the peer
+   * has dealt with that call, even if this process exits first.
+   */
   get keepOpen(): Argument {
     return ["h", this.#connection.socket];
   }

@@ -1,4 +1,4 @@
-/** After this long, the holder is taken to be stopped. */
+/** After waiting this long for the lock, a process takes its holder to be stopped, and asks without it. */
 const PATIENCE_MS = 3000;
 /** One answer usually leads straight to the next question, so for this long the lock is kept in between. */
 const RUN_MS = 10;
@@ -18,7 +18,7 @@ export class Turnstile implements Disposable {
   #lockedAt?: number;
   #leaving?: ReturnType<typeof setTimeout>;
 
-  /** The lock is on the process's own entry, which every desk shares and nobody has to remove. */
+  /** The lock is on the app's file in /proc, which every desk shares and nobody has to remove. */
   constructor(pid: number) {
     this.#file = Deno.openSync(`/proc/${pid}/stat`);
   }

@@ -11,7 +11,8 @@ const PAUSE_MS = 20;
 const REPEAT_MS = 250;
 /**
  * While an app keeps the screen awake, as for a video, "idled" never comes, exactly as for input without a pause. Only
- * version 2 of `ext_idle_notifier_v1` can ignore such apps. Elsewhere, after this long, it is taken to be one.
+ * version 2 of `ext_idle_notifier_v1` can ignore such apps. Without it, input that seems to go on for this long is put
+ * down to such an app, and not to the person.
  */
 const KEPT_AWAKE_MS = 10_000;
 

@@ -44,7 +44,10 @@ function screenOn(
   // Held keys would have no window to go back to.
   const { holdKeys: _, ...windows } = x ?? { ...NO_WINDOWS, holdKeys: undefined };
 
-  /** Xwayland hears only what goes to its own windows. With none, it may have been started for this very question. */
+  /**
+   * Xwayland hears only the input that goes to its own windows, so it is asked only while one is in front. Otherwise it
+   * may have just been started on demand, and its idle time would look like input.
+   */
   async function idleInXwayland(): Promise<number | undefined> {
     return await x?.front() && await x!.idleMs();
   }

@@ -55,8 +55,9 @@ export async function holdSelection(display: Display, text: string): Promise<voi
 }
 
 /**
- * Rule 10. Chromium makes whatever a key or a click selects the X selection, as when Tab enters a field or a double click
- * hits a word. The result offers the person's text in its place, by a helper that outlives the command.
+ * Rule 10. Chromium makes whatever a key or a click selects the X selection, as when Tab enters a field or a double
+ * click hits a word. Call this before the action, to save the person's selection. The function that it returns puts
+ * that back, through a helper that outlives the command, unless the person may have made the new one.
  */
 export async function keepSelection({ display, host }: XSession, xid: number): Promise<() => Promise<void>> {
   const [startedAt, before] = [host.now(), await readSelection(display)];
