@@ -59,7 +59,12 @@ function whoOpened(world: World, { at, window, followsInput }: SeenChange & { is
   const isPersonsApp = !!saved?.window && appPids.includes(saved.window.process.pid);
   // `window open` has asked this app for a window, so an Enter that the person has just typed there explains less.
   const awaiting = calls.filter(({ turn }) => turn?.calls.some(({ id }) => id === window.awaitedBy));
-  if (isPersonsApp && askedWithin(OPEN_MS)) return awaiting.length > 0 ? agents(awaiting) : PERSON;
+  // So it does when an agent has just pressed something there, and a pop-up comes.
+  const pressed = appLeases.filter(({ activity }) =>
+    window.isPopUp && activity?.opensWindows && isWithin(activity.until ?? at, at, OPEN_MS)
+  );
+  const rivals = [...awaiting, ...pressed];
+  if (isPersonsApp && askedWithin(OPEN_MS)) return rivals.length > 0 ? agents(rivals) : PERSON;
   // In the person's own app even a plain key may open a window. From outside it they can ask for one, as through a
   // launcher, but not for a page's pop-up.
   const mayBePersons = isPersonsApp
@@ -83,6 +88,7 @@ function whoOpened(world: World, { at, window, followsInput }: SeenChange & { is
   const mayBeBrowsers = BROWSER.test(window.app) || !(isPersonsApp || askedWithin(DOUBT_MS));
   const tools = calls.filter(({ activity }) => activity!.input || mayBeBrowsers);
   if (tools.length > 0 && !tools.some((lock) => hasAskedDuring(world, lock, at))) return agents(tools);
+  if (pressed.length > 0) return agents(pressed);
   // A leased page's timer, long after the click.
   if (appLeases.length > 0 && window.parent === undefined && !mayBePersons) return agents(appLeases);
 
@@ -117,11 +123,15 @@ function whoFocused(
   const raisedItself = isArriving || cause === "app";
 
   if (desktopCalls.length > 0) {
-    if (desktopCalls.some((lock) => hasAskedDuring(world, lock, at)) && !raisedItself) return PERSON;
     const isAnothers = ({ turn }: Lock): boolean =>
       !desktopCalls.some((call) => call.turn && sameOwner(call.turn, turn!));
-    const others = raisedItself ? claims.filter(isAnothers) : [];
-    return agents(others.length > 0 ? others : desktopCalls);
+    // The caller brings its own window forward, also just after the person has clicked on theirs.
+    const hasAsked = desktopCalls.some((lock) => hasAskedDuring(world, lock, at));
+    if (hasAsked && !raisedItself && claims.every(isAnothers)) return PERSON;
+    // Another agent's pop-up must not get the caller's keys, even if it is not sure whose it is.
+    const openers = isArriving && opened.verdict.by === "agent" ? opened.verdict.resources : [];
+    const owners = claims.length > 0 ? claims : world.leases().filter(({ resource }) => openers.includes(resource));
+    return agents(raisedItself && owners.length > 0 && owners.every(isAnothers) ? owners : desktopCalls);
   }
   if (isArriving) return opened.verdict;
 

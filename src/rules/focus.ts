@@ -224,11 +224,14 @@ function isWorkingThere(world: World, inputAt: number | undefined): boolean {
 /** Rule 7: the windows that could take the focus from the person, and must not get their keys if they do. */
 export function windowsToGuard(world: World): WindowId[] {
   const { focus } = world;
-  // A tool's own keys are not held up. Once the person has typed into its call, though, the guard has to be there
-  // before the call ends, or their next key would get through first.
+  // A tool's own keys are held up only on their way into a pop-up. Once the person has typed into its call, though, the
+  // guard has to be there before the call ends, or their next key would get through first.
   const isToolTyping = (lock: Lock): boolean =>
     !!lock.activity?.input && lock.activity.until === undefined && !wasInterrupted(world, lock);
-  if (world.screenLocks().some(isToolTyping)) return [];
+  if (world.screenLocks().some(isToolTyping)) {
+    const popUps = focus.opened.filter(({ window, verdict }) => window.isPopUp && verdict.by === "agent");
+    return popUps.map(({ window }) => window.id).filter((id) => id !== focus.lent?.window?.id);
+  }
   const leased = world.leases().flatMap(({ turn }) => turn?.window?.id ?? []);
   const opened = focus.opened.filter(({ verdict }) => verdict.by === "agent").map(({ window }) => window.id);
   const all = browserTurns(world).length > 0 ? focus.windows : [...leased, ...opened];

@@ -26,3 +26,10 @@ Deno.test("an answer ends the requests that came before it, and leaves those tha
   const requests = after({ xid: FRONT }, { xid: WANTED }, { xid: OTHER });
   assert.deepEqual([WANTED, FRONT, OTHER].map((xid) => requests.answer(xid, 100)), ["pager", undefined, "pager"]);
 });
+
+Deno.test("a pager's request is overtaken by a later one, unless there has been a look in between", () => {
+  const requests = after({ xid: WANTED }, { xid: OTHER, cause: "app" });
+  assert.deepEqual([WANTED, OTHER].map((xid) => requests.overtakenBy(xid, 100)), [[], [WANTED]]);
+  requests.answer(FRONT, 100);
+  assert.deepEqual(requests.overtakenBy(OTHER, 200), []);
+});

@@ -131,3 +131,59 @@ for (const [waitedMs, isTheirs] of [[3000, true], [20_000, false]]) {
     assert.equal(desktop.front, isTheirs ? opened : terminal);
   });
 }
+
+/** The person is in a browser window of their own, and the agent has leased another. */
+async function sharedBrowser() {
+  const desk = new FakeDesk();
+  const [page, mine] = [desk.desktop.open(desk.desktop.browser), desk.desktop.open(desk.desktop.browser)];
+  await desk.run("window lease", { window: page.id });
+  await desk.machine.advance(1000);
+  return Object.assign(desk, { page, mine });
+}
+
+Deno.test("a window that its agent brings forward just after the person's click does not become theirs", async () => {
+  using desk = await sharedBrowser();
+  const { desktop, machine } = desk;
+  await desk.run("acquire", {}, "agent");
+  await machine.advance(100);
+  desktop.input({ isCommand: true, source: "physical" });
+  desktop.raise(desk.page, "pager");
+  await machine.advance(100);
+  await desk.run("release", {}, "agent");
+  await machine.advance(10_000);
+  assert.equal(desktop.front, desk.mine);
+});
+
+for (const [isCommand, afterMs] of [[true, 10], [true, 2500], [false, 2500]]) {
+  const input = isCommand ? "a shortcut" : "a plain key";
+  Deno.test(`a pop-up ${afterMs} ms after an agent's click goes back, after ${input} in the same browser`, async () => {
+    using desk = await sharedBrowser();
+    const { desktop, machine, page } = desk;
+    desktop.onPress = () => {
+      page.text = "pressed";
+      machine.after(afterMs, () => {
+        desktop.input({ isCommand, source: "physical" });
+        desktop.open(desktop.browser, { isPopUp: true });
+      }, null);
+    };
+    await desk.run("click", { target: "Go", window: page.id });
+    await machine.advance(10_000);
+    assert.equal(desktop.front, desk.mine);
+  });
+}
+
+Deno.test("one agent's pop-up gets none of the keys of another's desktop tool", async () => {
+  using desk = await sharedBrowser();
+  const { desktop, machine, page } = desk;
+  await desk.run("acquire", {}, "tool");
+  const editor = desktop.open(machine.spawn("editor"));
+  await machine.advance(5000);
+  let popUp;
+  desktop.onPress = () => popUp = desktop.open(desktop.browser, { isPopUp: true });
+  await desk.run("click", { target: "Go", window: page.id });
+  assert.equal(desktop.front, editor);
+  desktop.raise(popUp, "app");
+  desktop.type();
+  await machine.advance(500);
+  assert.deepEqual([popUp.keys, editor.keys], [0, 1]);
+});
