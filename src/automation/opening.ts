@@ -97,7 +97,8 @@ function picker(context: TurnContext, url: string, launchId: string): NonNullabl
     if (asked.length === 1 && !isLoading) return asked[0];
     if (waitedMs < ALONE_MS) return undefined;
     // The server is slow, or has sent the browser elsewhere.
-    if (only && !surely && !START_PAGE.test(pages[0]?.url ?? "")) return only;
+    const hasComeElsewhere = focus.opened.some(({ window }) => window.launchId === launchId);
+    if (only && !surely && !hasComeElsewhere && !START_PAGE.test(pages[0]?.url ?? "")) return only;
     if ((only || isLoading) && waitedMs < LOAD_MS) return undefined;
     throw mayBePersons(candidates.map(({ id }) => id), "the one that shows your page");
   };

@@ -5,7 +5,7 @@ import { mayHaveAskedSince } from "./attribute.ts";
 import { type FocusSnapshot, observe } from "./focus.ts";
 import type { Lock, World } from "./lock.ts";
 import { personInputAt } from "./person.ts";
-import { release } from "./turns.ts";
+import { release, revoke } from "./turns.ts";
 
 const PREFIX = "window:";
 /** A person who stops to read or think is still working. */
@@ -22,6 +22,11 @@ export function isLease(resource: string): boolean {
 /** Rule 9: a lease ends with its window, and is no lease on the next window to get that id. */
 export function endWithWindow(lock: Lock, world: World, window: WindowKey): void {
   if (sameWindow(lock.turn?.window, window)) release(lock, world, () => true);
+}
+
+/** Rule 9: an action that is still open in a window that has gone must not go on in the one that now has its id. */
+export function endIfReplaced(lock: Lock, world: World, window: WindowKey): void {
+  if (lock.turn?.window && !sameWindow(lock.turn.window, window)) revoke(lock, world);
 }
 
 /** Whether the person is working in the window. Being in front is not enough: some window always is. */

@@ -8,7 +8,7 @@ import { type Change, type Changes, type KeyHold, sameWindow, type Screen, type 
 import type { ProcessId } from "../host/host.ts";
 import { applyChange, beginRestore, observe, restoreDueAt, windowsToGuard } from "../rules/focus.ts";
 import { appointKeeper, beginWatching, dismissKeeper, type Duties, isKeeper, nextReviewAt } from "../rules/keeper.ts";
-import { endWithWindow, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
+import { endIfReplaced, endWithWindow, lastUsedByAgents, leaseResource, personsWindowIn } from "../rules/leases.ts";
 import type { World } from "../rules/lock.ts";
 import { listResources, peekLock, peekWorld, sweepLocks, updateLock, updateWorld } from "../store/store.ts";
 import { onWake } from "../store/wake.ts";
@@ -114,20 +114,23 @@ class Keeper {
       return JSON.stringify(world.focus) !== before;
     };
     if (changes.length === 0 || !changeBy(peekWorld(desk))) return false;
+    // First, or the new window would be judged by the old one's lease.
+    await this.#endLeases(changes, "opened", endIfReplaced);
     await updateWorld(desk, (world) => {
       changeBy(world);
       const seen = changes.filter(({ is }) => is !== "input");
       if (seen.length > 0) log(`saw ${JSON.stringify(seen)}; the focus is ${world.focus.state}`);
     });
-    for (const change of changes) {
-      if (change.is !== "closed" || !peekLock(desk, leaseResource(change.window.id)).lock.turn) continue;
-      await updateLock(
-        desk,
-        leaseResource(change.window.id),
-        (lock, world) => endWithWindow(lock, world, change.window),
-      );
-    }
+    await this.#endLeases(changes, "closed", endWithWindow);
     return true;
+  }
+
+  async #endLeases(changes: Change[], kind: "opened" | "closed", end: typeof endWithWindow): Promise<void> {
+    const { desk } = this.context;
+    for (const change of changes) {
+      if (change.is !== kind || !peekLock(desk, leaseResource(change.window.id)).lock.turn) continue;
+      await updateLock(desk, leaseResource(change.window.id), (lock, world) => end(lock, world, change.window));
+    }
   }
 
   async #restoreIfDue(): Promise<boolean> {
