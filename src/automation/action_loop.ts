@@ -5,6 +5,7 @@ import { delay } from "../base/waiting.ts";
 import { DESKTOP_POLICY } from "../config/config.ts";
 import type { BrowserWindow, Content, Sent, Tabs } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
+import { liveness } from "../host/processes.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
 import { type Changed, ChangeReport } from "./changes.ts";
@@ -96,7 +97,8 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
       // A failure from here on is not passed on: the action has been sent, and the caller must hear so.
       const isSeen = await settle(context, watch, evidence).catch(dropped(context, "looking for the effect"));
       await sent.finish?.();
-      return !!isSeen;
+      // A crash takes the element and the window away, as a click that worked may. An app may be asked to quit, though.
+      return !!isSeen && (destructive || !browser || liveness(context.desk.host, window.process) !== "dead");
     }
 
     // With the foreground, the check runs twice. The first run avoids interrupting the person for an action that would

@@ -187,3 +187,28 @@ Deno.test("one agent's pop-up gets none of the keys of another's desktop tool", 
   await machine.advance(500);
   assert.deepEqual([popUp.keys, editor.keys], [0, 1]);
 });
+
+Deno.test("an action that still waits in a window that has gone keeps no lease on the next with its id", async () => {
+  using desk = await sharedBrowser();
+  const { desktop, machine, page } = desk;
+  await desk.run("acquire", {}, "tool");
+  const waiting = desk.start("click", { target: "Go", window: page.id, activate: true, reason: "a test" });
+  await machine.advance(1000);
+  desktop.quit(desktop.browser);
+  const app = machine.spawn("editor");
+  assert.ok([desktop.open(app), desktop.open(app)].some(({ id }) => id === page.id));
+  await machine.advance(1000);
+  assert.deepEqual((await desk.run("windows", {}, "other")).windows.map(({ lease }) => lease), [null, null]);
+  await desk.run("release", {}, "tool");
+  await assert.rejects(machine.until(waiting), { code: "turn_lost" });
+});
+
+Deno.test("a click is not confirmed by its browser's crash", ON_DESKTOP, async () => {
+  await using scene = await personScene({ "/mute": `<button onclick="report('got', 1)">Send</button>` });
+  const window = await scene.open("/mute", "Send");
+  const { pid } = await scene.listed(window);
+  const clicking = scene.desk.json(["click", "--target", "Send", "--window", window]);
+  await until("the click", () => scene.site.received("/mute").some(({ control }) => control === "got"));
+  Deno.kill(pid, "SIGKILL");
+  assert.notEqual((await clicking).effect, "confirmed");
+});
