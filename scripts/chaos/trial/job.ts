@@ -19,7 +19,7 @@ export const KINDS = ["open", "type", "select", "click", "wait", "answer", "clos
 const ACTIVATE = ["--activate", "--reason", "the trial"];
 const TRIES = 4;
 /** The refusals after which an agent thinks, and sends the same again. Every step bears repeating. */
-const PASSING = ["busy", "denied", "interrupted", "turn_lost", "window_in_use", "app_unresponsive", "timeout"];
+const PASSING = ["busy", "denied", "interrupted", "turn_lost", "window_in_use", "app_unresponsive"];
 export const SUCCESSES = ["confirmed", "unverified", "done"];
 
 class GivenUp extends Error {}

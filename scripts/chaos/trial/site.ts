@@ -14,7 +14,8 @@ const page = (name: string): string =>
   const isPersons = ${name.startsWith(PERSONS)};
   function report(control, value = "", more) {
     const body = JSON.stringify({ window: "${name}", control, value: String(value), at: Date.now(), ...more });
-    if (isPersons) return navigator.sendBeacon("/", body);
+    const post = () => fetch("/", { method: "POST", body, keepalive: true }).catch(() => setTimeout(post, 100));
+    if (isPersons) return post();
     // It waits for the answer, so that a page which is killed has shown nothing that it did not report.
     const request = new XMLHttpRequest();
     request.open("POST", "/", false);
