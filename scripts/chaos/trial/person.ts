@@ -62,7 +62,7 @@ export class Person {
       for (let left = dice.between(5, 30); left > 0 && this.#isOpen(this.#current); left--) {
         await this.#type(LETTERS[this.#typed++ % LETTERS.length]);
       }
-      if (this.#pages.length > MAX_PAGES) await this.#shut(this.#pages.shift()!);
+      if (this.#pages.length > MAX_PAGES && this.#pages[0] !== this.#current) await this.#shut(this.#pages.shift()!);
       const [shortest, longest] = nextPause();
       await this.#pause(shortest, longest);
     }

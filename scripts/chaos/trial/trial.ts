@@ -24,7 +24,7 @@ const OPTIONS = {
 /** How long agents have to finish once the time is up. It only bounds a failure. */
 const OVERTIME_MS = 360_000;
 /** For the last reports to come in. */
-const LAST_REPORTS_MS = 1500;
+const LAST_REPORTS_MS = 4000;
 
 interface Settings {
   trialMs: number;
