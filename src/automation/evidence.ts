@@ -35,14 +35,15 @@ export async function pressEvidence(content: Content, found: Found, browser?: Br
     takesFocus || STATEFUL.includes(element.role) ? undefined : watchSurroundings(),
     element.chrome ? undefined : browser?.watchWindows?.(),
   ]);
-  let now: Element | undefined;
+  let hasChanged = false;
   async function isSeen(): Promise<boolean> {
-    now = await content.inspect(found);
-    return !now || summary(now) !== summary(element) || !!await around?.isSeen?.();
+    const now = await content.inspect(found);
+    hasChanged = !now || summary(now) !== summary(element);
+    return hasChanged || !!await around?.isSeen?.();
   }
-  // A list or a menu may come a little after the focus, or after its button says that it is open.
-  const mayShowList = (): boolean => takesFocus || !!now?.states.includes("expanded");
-  const lingers = isOpeningWindow && (async (): Promise<boolean> => mayShowList() || await isOpeningWindow());
+  // A button that turns into "Saving…" or says that its menu is open has only begun, as has a link that changes the URL.
+  const hasOnlyBegun = (): boolean => element.role === "link" || (hasChanged && !STATEFUL.includes(element.role));
+  const lingers = isOpeningWindow && (async (): Promise<boolean> => hasOnlyBegun() || await isOpeningWindow());
   return { isSeen, isOpenEnded: true, lingers };
 }
 

@@ -1,6 +1,5 @@
 // Rule 10: a menu from a leased window is drawn over the person's, and may take their keyboard or pointer.
 import type { Change } from "../desktop/screen.ts";
-import { mayHaveAskedSince } from "./attribute.ts";
 import type { Lock, World } from "./lock.ts";
 
 export type Menu = Extract<Change, { is: "menu" }>;
@@ -18,7 +17,7 @@ export function isStrayMenu(world: World, pid: number): boolean {
 /** The leases whose background press may have opened this menu. There are none if it may be the person's. */
 export function pressesBehind(world: World, { at, pid }: Menu): Lock[] {
   const { state, front } = world.focus;
-  const mayBePersons = front?.window?.pid === pid && mayHaveAskedSince(world, at);
+  const mayBePersons = front?.window?.pid === pid;
   const isRecent = (until: number = Infinity): boolean => at <= until + LATE_MS;
   const mayBeWanted = world.screenLocks().some(({ activity }) => activity?.input && isRecent(activity.until));
   if (state !== "with_person" || mayBePersons || mayBeWanted) return [];

@@ -1,5 +1,8 @@
 // A click returns at its first effect. What comes after that must still be found, and must not harm the person.
 import assert from "node:assert/strict";
+import { Display } from "../../src/desktop/linux/x11/display.ts";
+import { xidOf } from "../../src/desktop/linux/x11/window_manager.ts";
+import { menusShownBy } from "../../src/desktop/linux/x11/windows.ts";
 import { ON_DESKTOP } from "../support/desktop.ts";
 import { until } from "../support/hotdesk.ts";
 import { labels, webScene } from "./scene.ts";
@@ -39,6 +42,11 @@ Deno.test("what follows a click's first effect", ON_DESKTOP, async ({ step }) =>
     assert.deepEqual(labels((await does("click", "--target", "More")).appeared), ["link Rename"]);
   });
 
+  await show(`<button onclick="this.textContent = 'Saving…'; setTimeout(() => location = '/help', 50)">Save</button>`);
+  await unnoticed("a page that comes after its button has changed is waited for", async () => {
+    assert.equal((await does("click", "--target", "Save")).page, "loaded");
+  });
+
   await show(`<input aria-label="Name"><button onclick="say('joined')">Join</button>
     <button onclick="alert('Sure?'); say('answered')">Ask</button>`);
   await lossless("the page behind an alert is not acted on", async () => {
@@ -57,6 +65,26 @@ Deno.test("what follows a click's first effect", ON_DESKTOP, async ({ step }) =>
   });
 });
 
+Deno.test("a submenu of the person's stays open through an agent's click in the same browser", ON_DESKTOP, async () => {
+  await using scene = await webScene(undefined, { "/mine": "<p>Mine" });
+  const { desktop } = scene;
+  await scene.show(`<button onclick="report('said', 'pressed')">Slow</button>`);
+  const mine = await scene.open("/mine", "Mine");
+  await scene.ok("window", "release", "--window", mine);
+  await desktop.clickOn(mine);
+  using display = Display.open(new Map(Object.entries(desktop.env)));
+  const menus = async () => (await menusShownBy(display, xidOf({ id: mine }))).length;
+  await desktop.xdotool("key", "alt+f");
+  await until("their menu", async () => await menus() === 1);
+
+  // The click shows no effect, so it goes on watching while they move up to the first item that has a submenu.
+  const clicking = scene.desk.json(["click", "--target", "Slow", "--window", scene.window]);
+  await scene.said("pressed");
+  await until("their submenu", async () => await menus() > 1 || void await desktop.xdotool("key", "Up", "Right"));
+  assert.equal((await clicking).ok, true);
+  assert.ok(await menus() > 1);
+});
+
 Deno.test("a click is confirmed by any text that it changes, and by nothing less", ON_DESKTOP, async ({ step }) => {
   await using scene = await webScene(step);
   const changes = {
@@ -64,12 +92,14 @@ Deno.test("a click is confirmed by any text that it changes, and by nothing less
     "a field": `field.value = 'Filled'`,
     "a drop-down": `list.selectedIndex = 1`,
     "another button": `other.textContent = 'Stop'`,
+    "a labelled button": `cart.textContent = 'Full'`,
     "a picture": `picture.alt = 'Lake'`,
   };
   const buttons = Object.entries(changes).map(([what, script]) =>
     `<button onclick="${script}">Change ${what}</button>`
   );
   await scene.show(`<p id="line">Some</p><input id="field" aria-label="Field"><button id="other">Start</button>
+    <button id="cart" aria-label="Cart">Empty</button>
     <select id="list" aria-label="List"><option>One<option>Two</select><img id="picture" alt="Hill" width="9" height="9">
     ${buttons.join("")}<button onclick="document.body.append(document.createElement('hr'))">Draw a line</button>`);
   for (const what of Object.keys(changes)) await step(what, () => scene.does("click", "--target", `Change ${what}`));

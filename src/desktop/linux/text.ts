@@ -19,7 +19,8 @@ const NAMED_ROLES = [
     ROLE.radioMenuItem,
   ],
 ];
-const FIELD_ROLES = [ROLE.entry, ROLE.text, ROLE.spinButton, ROLE.comboBox];
+/** What these show may differ from their name. */
+const VALUED_ROLES = [ROLE.entry, ROLE.text, ROLE.spinButton, ROLE.comboBox, ROLE.pushButton, ROLE.toggleButton];
 
 /** A window's text: that of an open dialog, then the page's. */
 export async function windowText(layout: Layout): Promise<string> {
@@ -40,7 +41,7 @@ export async function windowWords(layout: Layout): Promise<string> {
   const parts = await Promise.all([
     dialogsIn(layout).then((dialogs) => Promise.all(dialogs.map(widgetText))),
     readAll(NAMED_ROLES, (node) => node.name()),
-    readAll(FIELD_ROLES, async (node) => await node.role() === ROLE.comboBox ? chosenOption(node) : node.text()),
+    readAll(VALUED_ROLES, async (node) => await node.role() === ROLE.comboBox ? chosenOption(node) : node.text()),
   ]);
   return parts.join(" ");
 }

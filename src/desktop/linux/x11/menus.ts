@@ -2,7 +2,8 @@ import { poll } from "../../../base/waiting.ts";
 import { type Display, OP, pair } from "./display.ts";
 import { Keymap } from "./keymap.ts";
 import { KEY_PRESS, KEY_RELEASE } from "./raw_input.ts";
-import { isViewable } from "./windows.ts";
+import { activeWindow, clientOf } from "./window_manager.ts";
+import { menusShownBy } from "./windows.ts";
 
 const ASYNC = 1;
 const ALREADY_GRABBED = 1;
@@ -12,12 +13,9 @@ const GRABBING = { timeoutMs: 50, intervalMs: 2 };
 
 /** An open menu grabs the keyboard, or in Chromium the pointer, though the focus stays where it was. Escape closes it. */
 export async function dismissMenu(display: Display, xid: number): Promise<boolean> {
-  const [isShown, [type], tooltip] = await Promise.all([
-    isViewable(display, xid).catch(() => false),
-    display.numbers(xid, "_NET_WM_WINDOW_TYPE"),
-    display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP"),
-  ]);
-  if (!isShown || type === tooltip) return false;
+  const [menus, front = 0] = await Promise.all([menusOf(display, xid), activeWindow(display)]);
+  // In the person's own app, one that opens beside another is the submenu of theirs.
+  if (!menus.includes(xid) || (menus.length > 1 && clientOf(front) === clientOf(xid))) return false;
   const [isGrabbed, keymap] = await Promise.all([poll(() => isInputGrabbed(display), GRABBING), Keymap.read(display)]);
   const escape = keymap.find({ key: "Escape", modifiers: [] }, 0);
   if (!isGrabbed || !escape) return false;
@@ -26,6 +24,12 @@ export async function dismissMenu(display: Display, xid: number): Promise<boolea
   }
   await display.sync();
   return true;
+}
+
+async function menusOf(display: Display, xid: number): Promise<number[]> {
+  const [shown, tooltip] = await Promise.all([menusShownBy(display, xid), display.atom("_NET_WM_WINDOW_TYPE_TOOLTIP")]);
+  const types = await Promise.all(shown.map((one) => display.numbers(one, "_NET_WM_WINDOW_TYPE")));
+  return shown.filter((_, at) => types[at][0] !== tooltip);
 }
 
 export function lowerMenu(display: Display, xid: number): Promise<void> {

@@ -88,14 +88,16 @@ export async function popUpLike(
   width: number,
   height: number,
 ): Promise<Rect | undefined> {
-  const own = (await childrenOf(display, display.root)).filter((one) => clientOf(one) === clientOf(xid));
-  const areas = await Promise.all(own.map(async (one) => {
-    const attributes = await display.ask(OP.getWindowAttributes, 0, one);
-    const bypassesManager = attributes?.getUint8(26) === VIEWABLE && attributes.getUint8(27) === 1;
-    return bypassesManager ? [await areaOf(display, one)] : [];
-  }));
+  const areas = await Promise.all((await menusShownBy(display, xid)).map((one) => areaOf(display, one)));
   const misfit = (area: Rect): number => Math.abs(area.width - width) + Math.abs(area.height - height);
-  return areas.flat().sort((a, b) => misfit(a) - misfit(b))[0];
+  return areas.sort((a, b) => misfit(a) - misfit(b))[0];
+}
+
+/** What this window's app has on the screen without the window manager: menus, popovers and tooltips. */
+export async function menusShownBy(display: Display, xid: number): Promise<number[]> {
+  const own = (await childrenOf(display, display.root)).filter((one) => clientOf(one) === clientOf(xid));
+  const attributes = await Promise.all(own.map((one) => display.ask(OP.getWindowAttributes, 0, one)));
+  return own.filter((_, at) => attributes[at]?.getUint8(26) === VIEWABLE && attributes[at].getUint8(27) === 1);
 }
 
 export function closed(xid: number): HotdeskError {
