@@ -83,6 +83,12 @@ Deno.test("a switch stands though the focus was being given back at that moment"
   await screen.activate(world.focus.saved.window);
   for (const change of await changes.take()) applyChange(world, change);
   assert.deepEqual([world.focus.saved.window.id, world.focus.state], [chosen.id, "taken"]);
+
+  // A request for the window that is in front already is no switch.
+  await desktop.activate(person.id);
+  await screen.activate(world.focus.saved.window);
+  const focused = (await changes.take()).filter(({ is }) => is === "focused");
+  assert.deepEqual(focused.map(({ place }) => place.window.id), [chosen.id]);
 });
 
 Deno.test("an agent that is stopped with the kernel lock does not hold up the desk", ON_DESKTOP, async () => {

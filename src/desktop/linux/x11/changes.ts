@@ -97,6 +97,7 @@ export async function watchDisplay(display: Display, host: Host, onChange: () =>
     const window = windows.find((one) => xidOf(one) === xid);
     // The person's switch counts, even if a new window or a restore took the focus again before this look.
     const overtaken = requests.overtakenBy(window && xid, at)
+      .filter((passed) => passed !== front) // A repeated request is no switch.
       .flatMap((passed) => windows.find((one) => xidOf(one) === passed) ?? [])
       .map((window): Change => ({ is: "focused", at, place: { window, workspace }, cause: "pager" }));
     const cause = requests.answer(window && xid, at) ?? await unrequestedCause(at);
