@@ -199,6 +199,16 @@ export function beginRestore(world: World, inputAt: number | undefined): Restore
   return { place, minimised };
 }
 
+/**
+ * Whether a restore that has failed may be tried once more, as another agent's new window can come forward just then.
+ * It may not after any input, since the person may have gone elsewhere.
+ */
+export function renewRestore(world: World, inputAt: number | undefined): boolean {
+  const mayRetry = isRestoring(world) && (inputAt ?? Infinity) < world.focus.seenAt!;
+  if (mayRetry) world.focus.seenAt = world.now;
+  return mayRetry;
+}
+
 export function finishRestore(world: World, { place }: RestorePlan, isDone: boolean): void {
   const { focus } = world;
   if (focus.state !== "restoring") return;

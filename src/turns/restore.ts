@@ -2,10 +2,18 @@
 import { dropped } from "../base/operation.ts";
 import { delay } from "../base/waiting.ts";
 import type { Screen } from "../desktop/screen.ts";
-import { beginRestore, finishRestore, observe, personChose, restoreDueAt, type RestorePlan } from "../rules/focus.ts";
+import {
+  beginRestore,
+  finishRestore,
+  observe,
+  personChose,
+  renewRestore,
+  restoreDueAt,
+  type RestorePlan,
+} from "../rules/focus.ts";
 import { peekWorld, updateWorld } from "../store/store.ts";
 import type { DeskContext } from "./context.ts";
-import { readScreen, takeSnapshot } from "./snapshot.ts";
+import { latestInputAt, readScreen, takeSnapshot } from "./snapshot.ts";
 
 /** How late the keeper may be before another process does its work. */
 const OVERDUE_MS = 1000;
@@ -18,7 +26,11 @@ export async function restore(context: DeskContext, screen: Screen, plan: Restor
     if (workspace !== undefined) await screen.showWorkspace?.(workspace);
     return !window;
   }
-  const isDone = await move().catch(dropped(context, "giving the focus back"));
+  async function moveAgain(): Promise<boolean> {
+    const inputAt = await latestInputAt(context.desk.host, screen);
+    return await updateWorld(context.desk, (world) => renewRestore(world, inputAt)) && await move();
+  }
+  const isDone = await move().then((isDone) => isDone || moveAgain()).catch(dropped(context, "giving the focus back"));
   context.log(`gave the focus back to ${window?.id ?? `workspace ${workspace}`}: ${!!isDone}`);
   await updateWorld(context.desk, (world) => finishRestore(world, plan, !!isDone));
 }

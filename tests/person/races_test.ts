@@ -218,3 +218,19 @@ Deno.test("a click is not confirmed by its browser's crash", ON_DESKTOP, async (
   Deno.kill(pid, "SIGKILL");
   assert.notEqual((await clicking).effect, "confirmed");
 });
+
+for (const isPersonActive of [false, true]) {
+  const outcome = isPersonActive ? "is not tried again if the person has just clicked" : "is tried again";
+  Deno.test(`a restore that fails once ${outcome}`, async () => {
+    using desk = await sharedBrowser();
+    const { desktop, machine } = desk;
+    desktop.raise(desk.page, "app");
+    desktop.raise = () => {
+      delete desktop.raise;
+      if (isPersonActive) desktop.input({ isCommand: true, source: "physical" });
+      return false;
+    };
+    await machine.advance(10_000);
+    assert.equal(desktop.front, isPersonActive ? desk.page : desk.mine);
+  });
+}
