@@ -1,5 +1,4 @@
 // Runs a plan's tasks side by side.
-import { dropped } from "../base/operation.ts";
 import type { WindowId } from "../desktop/screen.ts";
 import type { TurnContext } from "../turns/context.ts";
 import type { Plan } from "./plan.ts";
@@ -31,13 +30,7 @@ export interface BatchResult {
 export async function runBatch(context: TurnContext, plan: Plan, options: BatchOptions): Promise<BatchResult> {
   const { desk: { host }, signal } = context;
   const started = host.now();
-  const opening = Promise.withResolvers<void>();
-  const crew = {
-    context,
-    pool: new WindowPool(context, plan),
-    callersTurn: new Serial(),
-    windowsOpened: opening.promise,
-  };
+  const crew = { context, pool: new WindowPool(context, plan), callersTurn: new Serial() };
   const results = plan.tasks.map(notRun);
   const running = new Map<string, string>();
 
@@ -66,20 +59,9 @@ export async function runBatch(context: TurnContext, plan: Plan, options: BatchO
 
   try {
     report();
-    const workers: Promise<void>[] = [];
-    // A worker starts as soon as its window has opened, since that takes about as long as a short task.
-    while (workers.length < options.jobs) {
-      try {
-        if (waiting.some(([, { url }]) => url)) await crew.pool.grow();
-      } catch (error) {
-        if (workers.length === 0) throw error;
-        dropped(context, "opening another window")(error);
-        break;
-      }
-      workers.push(work());
-    }
-    opening.resolve();
-    await Promise.all(workers);
+    const wanted = Math.min(options.jobs, plan.tasks.filter(({ url }) => url).length);
+    const opened = wanted && await crew.pool.open(wanted);
+    await Promise.all(Array.from({ length: opened < wanted ? opened : options.jobs }, work));
   } finally {
     await crew.pool.close();
   }

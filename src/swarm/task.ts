@@ -36,8 +36,6 @@ export interface Crew {
   pool: WindowPool;
   /** Orders the foreground work of tasks that act under the caller's own name. */
   callersTurn: Serial;
-  /** Foreground work waits for this. A task that keeps the foreground for minutes would leave the rest without windows. */
-  windowsOpened: Promise<void>;
 }
 
 export function notRun({ name, steps }: Task): TaskResult {
@@ -100,10 +98,9 @@ export class TaskRun {
    * Tasks that act as one owner queue here for the foreground. The lock would take their calls for one turn's, and
    * might refuse the second as overdue where it ought to wait.
    */
-  async #queueForForeground({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
-    const { callersTurn, context, windowsOpened } = this.crew;
+  #queueForForeground({ caller }: TurnContext, work: () => Promise<void>): Promise<void> {
+    const { callersTurn, context } = this.crew;
     this.report("waiting for the foreground");
-    await windowsOpened;
     return caller.alias || caller.owner === context.caller.owner ? callersTurn.run(work) : work();
   }
 

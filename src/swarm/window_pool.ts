@@ -1,7 +1,7 @@
-// A batch's windows: opened as they are needed, lent to one task after another, and closed at the end.
+// A batch's windows: opened in one turn, lent to one task after another, and closed at the end.
 import { close, navigate } from "../automation/window_actions.ts";
 import { inWindow } from "../automation/leasing.ts";
-import { openWindow } from "../automation/opening.ts";
+import { openingPolicy, openWindow } from "../automation/opening.ts";
 import { findWindow, openWindows } from "../automation/windows.ts";
 import { EXIT, HotdeskError } from "../base/errors.ts";
 import { dropped, toTheEnd } from "../base/operation.ts";
@@ -11,6 +11,7 @@ import type { Window, WindowId } from "../desktop/screen.ts";
 import { type Lock, sameOwner } from "../rules/lock.ts";
 import { refresh } from "../rules/turns.ts";
 import { peekLock, sweepLocks, updateLock } from "../store/store.ts";
+import { withCall } from "../turns/call.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { releaseAll } from "../turns/end_turn.ts";
 import { leaseOf, releaseLease } from "../turns/leases.ts";
@@ -43,14 +44,23 @@ export class WindowPool {
 
   constructor(private readonly context: TurnContext, private readonly plan: Plan) {}
 
-  /** Opens one more window to lend. */
-  async grow(): Promise<void> {
-    this.#renewal ??= setInterval(
+  /** Opens up to `count` windows, and returns how many did open. It throws only if none did. */
+  async open(count: number): Promise<number> {
+    const { desk } = this.context;
+    this.#renewal = setInterval(
       () => this.#renewLeases().catch(dropped(this.context, "renewing leases")),
-      this.context.desk.config.leaseTtl / 3,
+      desk.config.leaseTtl / 3,
     );
-    const context = this.#subOwner();
-    this.#free.push({ context, window: await this.#openWindow(context) });
+    const turn = { resource: FOREGROUND, policy: openingPolicy(desk), reason: "opening a batch's windows" };
+    await withCall(this.#subOwner(0), turn, async ({ calls, fence }) => {
+      while (this.#free.length < count) {
+        const context = this.#subOwner(++this.#owners);
+        this.#free.push({ context, window: await this.#openWindow({ ...context, calls, fence }) });
+      }
+    }).catch((error) => {
+      if (this.#free.length === 0) throw error;
+    });
+    return this.#free.length;
   }
 
   /** Runs `work` in the task's window, with its URL loaded. */
@@ -83,11 +93,11 @@ export class WindowPool {
    * Each window has an owner of its own, so that tasks queue for the foreground as any other agents do.
    * What they hold ends with this process. A turn that the caller already holds is theirs to use.
    */
-  #subOwner(): TurnContext {
+  #subOwner(number: number): TurnContext {
     const { desk, caller } = this.context;
     const { turn } = peekLock(desk, FOREGROUND).lock;
     const alias = turn && sameOwner(turn, caller) ? turn.owner : undefined;
-    const owner = `${caller.owner}/batch-${this.#id}.${++this.#owners}`;
+    const owner = `${caller.owner}/batch-${this.#id}${number ? `.${number}` : ""}`;
     return { ...this.context, caller: { ...caller, owner, alias, agent: caller.lineage[0] } };
   }
 
@@ -108,7 +118,7 @@ export class WindowPool {
   /** A window that the plan names stays open, and stays the caller's if it was. */
   async #borrow(id: WindowId, work: (workplace: Workplace) => Promise<void>): Promise<void> {
     const isCallers = leaseOf(this.context.desk, id)?.owner === this.context.caller.owner;
-    const context = isCallers ? this.context : this.#subOwner();
+    const context = isCallers ? this.context : this.#subOwner(++this.#owners);
     try {
       const window = await findWindow(context, { window: id });
       await inWindow(context, window, { named: true }, async () => {});

@@ -45,7 +45,7 @@ Deno.test("batch runs plans in Chromium", ON_DESKTOP, async (t) => {
       order.flatMap((name) => [`${name} F2`, `${name} F8`, `${name} F2`]),
     );
     assert.deepEqual(foregroundClaims().map(({ reason }) => reason), [
-      ...Array(4).fill("opening a window"),
+      "opening a batch's windows",
       ...keyed.map(() => "a shortcut"),
     ]);
     assert.deepEqual(person.keys, []);
