@@ -49,7 +49,7 @@ export async function pressEvidence(content: Content, found: Found, browser?: Br
 
 /** Digits are left out, so that a page's clock or counter confirms nothing. */
 export function textEvidence(content: Content, window: Window): Promise<Evidence> {
-  return changeEvidence(async () => (await (content.words ?? content.text)(window)).replace(/\d+/g, "0"));
+  return changeEvidence(async () => (await content.text(window)).replace(/\d+/g, "0"));
 }
 
 /** A hover may show a button that has no text. */

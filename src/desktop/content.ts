@@ -328,8 +328,6 @@ export interface Content {
   readonly prefersActions?: boolean;
   /** The text of the visible tab, of a native window or of one element in it, without password values. */
   text(window: Window, locator?: Locator): Promise<string>;
-  /** Changes whenever the window's `text` does, where that can be told at less cost. */
-  words?(window: Window): Promise<string>;
   /** A PNG of the window, covered or not. */
   screenshot(window: Window): Promise<Uint8Array>;
   /** The window's raw tree without field values, as a scene for the macOS stand-in. */

@@ -39,14 +39,13 @@ Deno.test("a person who types loses no key to Chromium's windows", ON_DESKTOP, a
       for (const [at, id] of opened.entries()) await ok("window", "close", "--window", id, "--owner", owners[at]);
     }));
 
-  await step("a batch of eight jobs, whose every task is done", () =>
+  await step("a batch of eight windows, whose every task is done", () =>
     losesNone(async () => {
       const steps = (text) => [{ do: "type", target: "Name", text }, { do: "read-page" }];
       const tasks = [..."12345678"].map((name) => ({ name, url: site.url(`/plain?${name}`), steps: steps(name) }));
       const result = await desk.json(["batch", "-", "--jobs", 8], piped(tasks));
       assertDone(result);
-      // A batch opens no more windows than it turns out to need.
-      assert.deepEqual([new Set(result.tasks.map(({ window }) => window)).size > 1, result.leftOpen], [true, []]);
+      assert.deepEqual([new Set(result.tasks.map(({ window }) => window)).size, result.leftOpen], [8, []]);
       for (const { name } of tasks) assert.equal(latest(site.received(`/plain?${name}`), "Name"), name);
     }));
 

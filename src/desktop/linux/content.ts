@@ -14,7 +14,7 @@ import { modalOf, outlineOf } from "./outline.ts";
 import { boundsOf, catchUp, isHitAt } from "./places.ts";
 import type { Session } from "./session.ts";
 import { detailsOf } from "./tabs.ts";
-import { nodeText, windowText, windowWords } from "./text.ts";
+import { nodeText, windowText } from "./text.ts";
 import { setText } from "./typing.ts";
 import { point, pressKeys, takesEvents } from "./window_events.ts";
 import { Display } from "./x11/display.ts";
@@ -110,12 +110,6 @@ function contentOn(session: Session): Content {
           locator
             ? nodeText((await mustLocate(session, { window, locator })).node)
             : windowText(await layoutOf(session, window)),
-      ),
-    words: (window) =>
-      byKindOfApp(
-        window,
-        (native, app) => native.textOf(app),
-        async () => windowWords(await layoutOf(session, window)),
       ),
     screenshot: async (window) => (await import("./x11/screenshot.ts")).screenshot(display, xidOf(window)),
     dump: async (window) => (await import("./dump.ts")).dumpTree(await frameOf(session, window)),

@@ -1,49 +1,16 @@
 import type { Accessible } from "./atspi/accessible.ts";
-import { isFirefox } from "./atspi/toolkits.ts";
 import { ROLE } from "./atspi/vocabulary.ts";
 import { dialogsIn } from "./dialogs.ts";
 import type { Layout } from "./surroundings.ts";
 
 export const EMBEDDED = "\ufffc";
 const INLINE_ROLES = new Set<number>([ROLE.link, ROLE.static, ROLE.image]);
-/** Text, pictures, and the controls that show their text without a node for it. */
-const NAMED_ROLES = [
-  ...[ROLE.static, ROLE.image, ROLE.pushButton, ROLE.pushButtonMenu, ROLE.toggleButton, ROLE.checkBox],
-  ...[
-    ROLE.radioButton,
-    ROLE.switch,
-    ROLE.pageTab,
-    ROLE.listItem,
-    ROLE.menuItem,
-    ROLE.checkMenuItem,
-    ROLE.radioMenuItem,
-  ],
-];
-/** What these show may differ from their name. */
-const VALUED_ROLES = [ROLE.entry, ROLE.text, ROLE.spinButton, ROLE.comboBox, ROLE.pushButton, ROLE.toggleButton];
 
 /** A window's text: that of an open dialog, then the page's. */
 export async function windowText(layout: Layout): Promise<string> {
   const parts = layout.page ? [...await dialogsIn(layout), layout.page] : [layout.frame];
   const texts = await Promise.all(parts.map((part) => part === layout.page ? pageText(part) : widgetText(part)));
   return withoutBlanks(texts.join("\n"));
-}
-
-/**
- * What the window says, in no useful order. Chromium has a node for each run of text, so there a search and one question
- * for each is enough, where the text in order takes four questions a node.
- */
-export async function windowWords(layout: Layout): Promise<string> {
-  const { page } = layout;
-  if (!page || isFirefox(page)) return await windowText(layout);
-  const readAll = async (roles: number[], read: (node: Accessible) => Promise<string | undefined>): Promise<string> =>
-    (await Promise.all((await page.find({ roles })).map(read))).join(" ");
-  const parts = await Promise.all([
-    dialogsIn(layout).then((dialogs) => Promise.all(dialogs.map(widgetText))),
-    readAll(NAMED_ROLES, (node) => node.name()),
-    readAll(VALUED_ROLES, async (node) => await node.role() === ROLE.comboBox ? chosenOption(node) : node.text()),
-  ]);
-  return parts.join(" ");
 }
 
 /** The text of one node and all that is in it. */
