@@ -22,6 +22,12 @@ const CALL = [
   acted(5000, 11_000, { foreground: "tool", expects: { control: "key", value: "42" } }),
   journal(13_000, "released"),
 ];
+/** The person opens a window, and a second later types an address whose page does not come. */
+const spoiltAddress = (at) => [
+  { is: "shown", at, id: "w2", pid: 7 },
+  { is: "owns", at, id: "w2", window: "new" },
+  { ...typed(at + 1000, "a", "new"), isAddress: true },
+];
 const JOIN = { expects: { control: "Join", value: "" }, outcome: "confirmed" };
 
 const CASES = {
@@ -33,6 +39,8 @@ const CASES = {
   "an address whose page does not": [{ lostKeys: 1 }, { ...typed(100, "a", "new"), isAddress: true }],
 
   "a key in an open call": [{ keysInCalls: 1 }, ...CALL, typed(10_500, "a")],
+  "an address in a window that came in an open call": [{ keysInCalls: 1 }, ...CALL, ...spoiltAddress(10_500)],
+  "an address in one that came after it": [{ lostKeys: 1 }, ...CALL, ...spoiltAddress(11_100)],
   "a key while the call waited": [{ lostKeys: 1 }, ...CALL, typed(6000, "a")],
   "a key after the call, in its turn": [{ lostKeys: 1 }, ...CALL, typed(11_100, "a")],
   "a key in a call that did not wait for a pause": [

@@ -128,10 +128,15 @@ class Log {
     return this.all("shown").findLast(({ id, at }) => id === owned.id && at <= owned.at);
   }
 
+  /** How this window of the person's first showed. */
+  arrival(window: string): Of<"shown"> | undefined {
+    const owned = this.all("owns").find((owns) => owns.window === window);
+    return owned && this.shown(owned);
+  }
+
   /** When the trial killed the browser that had this window of the person's. */
   killedAt(window: string): number {
-    const owned = this.all("owns").find((owns) => owns.window === window);
-    const shown = owned && this.shown(owned);
+    const shown = this.arrival(window);
     return this.all("restart").find(({ pid }) => pid === shown?.pid)?.at ?? Infinity;
   }
 
@@ -183,7 +188,12 @@ function judgeKeys(log: Log) {
     // One key astray spoils a whole address.
     const spoilers = isAddress ? log.all("typed").filter((other) => other.window === window) : [typed];
     const diedFrom = log.killedAt(window) - (got ? 0 : IN_FLIGHT_MS);
-    const isInCall = calls.some(({ from, until }) => spoilers.some(({ at }) => at >= from && at <= until));
+    // So does a key of another tool's, if the window came in the middle of its call. An address bar reports nothing.
+    const cameAt = isAddress && log.arrival(window)?.at || Infinity;
+    const isInCall = calls.some(({ action, from, until }) =>
+      [...spoilers.map(({ at }) => at), ...action.foreground === "tool" ? [cameAt] : []]
+        .some((at) => at >= from && at <= until)
+    );
     const list = spoilers.some(({ at }) => at >= diedFrom) ? keysInRestarts : isInCall ? keysInCalls : lostKeys;
     list.push(`${clock(at)} "${key}" for ${window} went to ${got?.window ?? "no window that reports"}`);
   }
