@@ -7,6 +7,7 @@ import type { BrowserWindow, Content, Sent, Tabs } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import { liveness } from "../host/processes.ts";
 import type { TurnContext } from "../turns/context.ts";
+import { withLease } from "../turns/leases.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
 import { type Changed, ChangeReport } from "./changes.ts";
 import type { Evidence } from "./evidence.ts";
@@ -61,14 +62,14 @@ const LAUNCH_MS = 8000;
 const LINGER_MS = 300;
 
 /**
- * Runs one action under the window's lease, and says what came of it. It checks the subject and the tabs, starts to
- * watch the window, takes the foreground if the step has an `activation`, acts, and waits for the effect. Then it waits
+ * Runs one action under the window's lease, and says what came of it. It checks the subject and the tabs, takes the
+ * foreground if the step has an `activation`, starts to watch the window, acts, and waits for the effect. Then it waits
  * for any page load, leases the pop-ups and tabs that the action opened, and lists what has changed.
  */
 export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Promise<ActionResult> {
   const { window, activation, destroys, presses, reveals = presses } = step;
   const destructive = !!destroys;
-  const use = { destructive, opensWindows: presses, policy: activation && DESKTOP_POLICY };
+  const use = { destructive, opensWindows: presses && !activation, policy: activation && DESKTOP_POLICY };
   return inWindow(caller, window, use, async (context) => {
     const browser = await (await context.desk.content(context)).browser(window).catch(ifUnreadable(context, destroys));
     // The tabs are checked even if the step's own check has failed, and their error then replaces its error. When the
@@ -77,13 +78,16 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
     const check = (context: TurnContext): Promise<Subject> =>
       step.check(context).finally(async () => tabs = await ownTabs(context, window, browser, destroys));
     const [subject] = await Promise.all([check(context), keeperIsReady(context)]);
-    await using watch = await WindowWatch.start(context, window, { presses, isInFront: !!activation });
+    await using watch = new WindowWatch(context, window);
     let report: ChangeReport | undefined;
     let awaitPage: (() => Promise<PageState | undefined>) | undefined;
 
     async function send(subject: Subject, context: TurnContext, input?: RealInput): Promise<boolean> {
       const content = await context.desk.content(context);
-      const page = await browser?.page().catch(dropped(context, "reading the page"));
+      const [page] = await Promise.all([
+        browser?.page().catch(dropped(context, "reading the page")),
+        presses && watch.watchScreen({ closesMenus: !input }),
+      ]);
       [awaitPage, report] = await Promise.all([
         presses && browser ? watchPage(browser, page, watch).catch(dropped(context, "reading the page")) : undefined,
         destroys === "window"
@@ -103,9 +107,12 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
 
     // With the foreground, the check runs twice. The first run avoids interrupting the person for an action that would
     // fail. The second is needed because the page may have changed during the wait for the turn.
-    const isSeen = activation
-      ? await inForeground(context, window, activation, async (inner, input) => send(await check(inner), inner, input))
-      : await send(subject, context);
+    async function sendInFront(turn: TurnContext, input: RealInput): Promise<boolean> {
+      const subject = await check(turn);
+      // The press begins only now. A window that opened during the wait was someone else's.
+      return await withLease(turn, window, { opensWindows: presses }, (inner) => send(subject, inner, input));
+    }
+    const isSeen = await (activation ? inForeground(context, window, activation, sendInFront) : send(subject, context));
     if (await watch.closedMenu()) throw tookKeyboard();
     // A page loads without the foreground, so that turn has been given back before this wait.
     const page = await awaitPage?.();

@@ -63,7 +63,7 @@ export async function openWindow(
 export async function awaitFirstPage(context: DeskContext, window: Window, url: string): Promise<void> {
   const browser = await (await context.desk.content(context)).browser(window);
   if (!browser) return;
-  await using watch = await WindowWatch.start(context, window);
+  await using watch = new WindowWatch(context, window);
   await watch.until(arrival(browser, url), LOAD_MS);
 }
 

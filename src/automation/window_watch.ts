@@ -24,18 +24,7 @@ export class WindowWatch implements AsyncDisposable {
   #subscribing?: Promise<void>;
   #closedMenu = Promise.resolve(false);
 
-  private constructor(private readonly context: DeskContext, private readonly window: Window) {}
-
-  /** The screen is watched only for a press, since other actions open no window or menu. */
-  static async start(
-    context: DeskContext,
-    window: Window,
-    { presses, isInFront }: { presses?: boolean; isInFront?: boolean } = {},
-  ): Promise<WindowWatch> {
-    const watch = new WindowWatch(context, window);
-    if (presses) await watch.#watchScreen(!isInFront);
-    return watch;
-  }
+  constructor(private readonly context: DeskContext, private readonly window: Window) {}
 
   async #subscribeToApp(): Promise<void> {
     const { context, window } = this;
@@ -46,7 +35,8 @@ export class WindowWatch implements AsyncDisposable {
     this.#alarm.ring();
   }
 
-  async #watchScreen(closesMenus: boolean): Promise<void> {
+  /** Looks out for windows and menus from now on. Only a press opens any. */
+  async watchScreen({ closesMenus }: { closesMenus: boolean }): Promise<void> {
     const { context, window } = this;
     const screen = await screenOf(context);
     let mayBePersons = false;

@@ -234,3 +234,25 @@ for (const isPersonActive of [false, true]) {
     assert.equal(desktop.front, isPersonActive ? desk.page : desk.mine);
   });
 }
+
+Deno.test("a click that waits for the foreground claims no window that opens meanwhile", ON_DESKTOP, async () => {
+  await using scene = await personScene({
+    "/save": `<button onclick="setTimeout(() => this.after('Saved'), 300)">Save</button>`,
+    "/sign-in": `<button onclick="open('/second', '', 'width=300,height=200')">Sign in</button>`,
+  });
+  const { desk, desktop, person } = scene;
+  const [saving, signing] = [await scene.open("/save", "Save"), await scene.open("/sign-in", "Sign in")];
+  await scene.ok("window", "release", "--window", signing);
+  const typist = await startTyping(desktop);
+  await until("their keys", () => person.text);
+  const waiting = desk.json(["click", "--target", "Save", "--window", saving, "--activate", "--reason", "a test"]);
+  await until("the click to wait", () => scene.world().screenLocks()[0]?.queue.length);
+
+  const popUp = await desk.json(["click", "--target", "Sign in", "--window", signing], {
+    env: { HOTDESK_OWNER: "other" },
+  });
+  await typist.stop();
+  assert.deepEqual(popUp.opened.map(({ leased }) => leased), [true]);
+  const { effect, opened } = await waiting;
+  assert.deepEqual([effect, opened], ["confirmed", undefined]);
+});

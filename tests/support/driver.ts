@@ -14,7 +14,7 @@ export async function driverOf(desk) {
   async function act(window, action, changes, evidenceOf) {
     const context = contextWith(changes);
     const content = await desk.content(context);
-    await using watch = await WindowWatch.start(context, window);
+    await using watch = new WindowWatch(context, window);
     const sent = await content.send(window, action);
     const isSeen = await settle(context, watch, { ...await evidenceOf(sent), ...sent }).catch(() => false);
     await sent.finish?.();
