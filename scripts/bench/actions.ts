@@ -20,13 +20,14 @@ const WORDS = "the quick brown fox jumps over a lazy dog ";
 /** It differs in each round, so that the last round's text cannot pass for it. */
 const prose = (length: number, round: number): string => `${10 + round} ${WORDS.repeat(30)}`.slice(0, length - 1) + ".";
 
-type Way = "command" | "mcp" | "peer";
+const WAYS = ["compiled", "bundled", "mcp", "peer"] as const;
+type Way = typeof WAYS[number];
 
 interface Step {
   what: string;
   /** The most that it may take, in multiples of agent-browser's time. */
-  targets: Record<Exclude<Way, "peer">, number>;
-  ways(round: number): Record<Way, () => Promise<string>>;
+  targets: { command: number; mcp: number };
+  ways(round: number): { command: string[]; mcp: [tool: string, input: Record<string, unknown>]; peer: string[] };
   /** Whether the page, or for a reading the answer, shows that it was done. */
   isDone(answer: string, round: number): Promise<boolean>;
 }
@@ -58,9 +59,9 @@ export async function* actions(rig: Rig): AsyncGenerator<Line> {
     what: `\`type\`, ${what}`,
     targets: { command, mcp },
     ways: (round) => ({
-      command: () => hotdesk("type", String(refOf(field)), text(round)),
-      mcp: () => server.call("type", { ref: refOf(field), text: text(round) }),
-      peer: () => peer.run("fill", `#${field.toLowerCase()}`, text(round)),
+      command: ["type", String(refOf(field)), text(round)],
+      mcp: ["type", { ref: refOf(field), text: text(round) }],
+      peer: ["fill", `#${field.toLowerCase()}`, text(round)],
     }),
     isDone: async (_, round) => await inPage(`document.getElementById("${field.toLowerCase()}").value`) === text(round),
   });
@@ -69,9 +70,9 @@ export async function* actions(rig: Rig): AsyncGenerator<Line> {
       what: "`discover`, a small form",
       targets: { command: 4, mcp: 1.5 },
       ways: () => ({
-        command: () => hotdesk("discover", "--window", window),
-        mcp: () => server.call("discover", { window }),
-        peer: () => peer.run("snapshot", "--interactive"),
+        command: ["discover", "--window", window],
+        mcp: ["discover", { window }],
+        peer: ["snapshot", "--interactive"],
       }),
       isDone: (answer) => Promise.resolve(answer.includes("Send me news")),
     },
@@ -79,9 +80,9 @@ export async function* actions(rig: Rig): AsyncGenerator<Line> {
       what: "`click` that changes the page",
       targets: { command: 5, mcp: 2.5 },
       ways: () => ({
-        command: () => hotdesk("click", String(refOf("Save"))),
-        mcp: () => server.call("click", { ref: refOf("Save") }),
-        peer: () => peer.run("click", "#save"),
+        command: ["click", String(refOf("Save"))],
+        mcp: ["click", { ref: refOf("Save") }],
+        peer: ["click", "#save"],
       }),
       isDone: async (_, round) => await inPage("said.textContent") === (round % 2 === 0 ? "Saved" : "Undone"),
     },
@@ -90,20 +91,26 @@ export async function* actions(rig: Rig): AsyncGenerator<Line> {
     typing("1,000 characters", "Notes", (round) => prose(1000, round), 15, 10),
   ];
 
+  function run(way: Way, { command, mcp, peer: args }: ReturnType<Step["ways"]>): Promise<string> {
+    if (way === "peer") return peer.run(...args);
+    return way === "mcp" ? server.call(...mcp) : output({ ...rig, env }, [...rig[way].hotdesk, ...command]);
+  }
+
   for (const { what, targets, ways, isDone } of steps) {
-    const times: Record<Way, number[]> = { command: [], mcp: [], peer: [] };
-    for (let round = 0; round < 3 * ROUNDS; round++) {
-      const way = (["command", "mcp", "peer"] as const)[round % 3];
+    const times: Record<Way, number[]> = { compiled: [], bundled: [], mcp: [], peer: [] };
+    for (let round = 0; round < WAYS.length * ROUNDS; round++) {
+      const way = WAYS[round % WAYS.length];
       let answer = "";
-      times[way].push(await timed(async () => answer = await ways(round)[way]()));
+      times[way].push(await timed(async () => answer = await run(way, ways(round))));
       if (answer.includes("unverified")) throw new Error(`${what} was unverified`);
       await until(`${what} to show in the page`, () => isDone(answer, round));
       await delay(REST_MS);
     }
-    for (const [way, how] of [["command", "as a command"], ["mcp", "over MCP"]] as const) {
+    for (const way of ["compiled", "bundled", "mcp"] as const) {
+      const [how, target] = way === "mcp" ? ["over MCP", targets.mcp] : [rig[way].name, targets.command];
       const [ours, theirs] = [median(times[way]), median(times.peer)];
       const against = `agent-browser, ${ms(theirs)}`;
-      yield { what: `${what}, ${how}`, measured: ms(ours), against, ...atMost(targets[way], ours, theirs) };
+      yield { what: `${what}, ${how}`, measured: ms(ours), against, ...atMost(target, ours, theirs) };
     }
   }
 }
