@@ -7,7 +7,7 @@ import time
 
 import uno
 import unohelper
-from com.sun.star.awt import XActionListener, XItemListener, XKeyHandler, XTextListener, XTopWindowListener
+from com.sun.star.awt import XActionListener, XCallback, XItemListener, XKeyHandler, XTextListener, XTopWindowListener
 from com.sun.star.awt.Key import ESCAPE
 from com.sun.star.connection import NoConnectException
 
@@ -33,7 +33,7 @@ def create(service):
     return context.ServiceManager.createInstanceWithContext(f"com.sun.star.awt.{service}", context)
 
 
-class Listener(unohelper.Base, XActionListener, XItemListener, XKeyHandler, XTextListener, XTopWindowListener):
+class Listener(unohelper.Base, XActionListener, XCallback, XItemListener, XKeyHandler, XTextListener, XTopWindowListener):
     def __init__(self, **handlers):
         self.__dict__.update(handlers)
 
@@ -98,7 +98,8 @@ button("Nothing")
 button("Pop up", lambda _: show(new_dialog("Pop-up")))
 outcome = add("FixedText", Label="Not sent")
 
-show(form)
+# On the main thread. A window that is made from this one while LibreOffice is still starting may never show.
+create("AsyncCallback").addCallback(Listener(notify=lambda _: show(form)), None)
 toolkit.addKeyHandler(
     Listener(keyPressed=lambda event: event.KeyCode == ESCAPE and (report("window", "Escape") or True))
 )
