@@ -6,6 +6,8 @@ import { DESKTOP_POLICY } from "../config/config.ts";
 import type { BrowserWindow, Content, Sent, Tabs } from "../desktop/content.ts";
 import type { Window } from "../desktop/screen.ts";
 import { liveness } from "../host/processes.ts";
+import { leaseResource, noteDialog } from "../rules/leases.ts";
+import { updateLock } from "../store/store.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { withLease } from "../turns/leases.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
@@ -15,6 +17,7 @@ import { type Activation, inForeground } from "./foreground.ts";
 import { inWindow } from "./leasing.ts";
 import { type PageState, watchPage } from "./pages.ts";
 import { adoptPopUps, type PopUp } from "./pop_ups.ts";
+import { spareQuestions } from "./questions.ts";
 import type { RealInput } from "./real_input.ts";
 import { coverOpenedTabs, ifUnreadable, ownTabs } from "./tabs.ts";
 import type { Found } from "./targets.ts";
@@ -71,6 +74,7 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
   const destructive = !!destroys;
   const use = { destructive, opensWindows: presses && !activation, policy: activation && DESKTOP_POLICY };
   return inWindow(caller, window, use, async (context) => {
+    if (!activation && destroys !== "window") await spareQuestions(context, window, "acting");
     const browser = await (await context.desk.content(context)).browser(window).catch(ifUnreadable(context, destroys));
     // The tabs are checked even if the step's own check has failed, and their error then replaces its error. When the
     // person's tab is shown, "the person has a tab here" helps more than "no such element".
@@ -116,6 +120,9 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
     if (await watch.closedMenu()) throw tookKeyboard();
     // A page loads without the foreground, so that turn has been given back before this wait.
     const page = await awaitPage?.();
+    if (page === "dialog") {
+      await updateLock(context.desk, leaseResource(window.id), noteDialog).catch(dropped(context, "noting the dialog"));
+    }
     const opened = await adoptPopUps(context, window, watch.opened).catch(dropped(context, "adopting pop-ups")) ?? [];
     const tabsNow = tabs && await browser!.tabs().catch(dropped(context, "reading the tabs"));
     if (presses && tabsNow) await coverOpenedTabs(context, window, tabs!, tabsNow).catch(dropped(context, "new tabs"));

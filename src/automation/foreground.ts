@@ -8,6 +8,7 @@ import { updateWorld } from "../store/store.ts";
 import { withCall } from "../turns/call.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
+import { spareQuestions } from "./questions.ts";
 import { RealInput } from "./real_input.ts";
 import { addToRunbook } from "./runbook.ts";
 import { screenOf } from "./windows.ts";
@@ -82,6 +83,7 @@ export async function inForeground<T>(
   await (await screenOf(context)).input();
   return await withForeground(context, activation, async (inner) => {
     const screen = await screenOf(inner);
+    await spareQuestions(inner, window, "acting");
     await inner.fence();
     addToRunbook(desk.home, { kind: "use", owner: caller.owner, app: window.app, command, reason });
     // Raising a window that is already in front could close its open menu.

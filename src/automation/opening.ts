@@ -13,6 +13,7 @@ import { leaseOf, withLease } from "../turns/leases.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
 import { appPicker, mayBePersons } from "./app_picker.ts";
 import { arrival, LOAD_MS } from "./pages.ts";
+import { spareQuestions } from "./questions.ts";
 import { Refs } from "./refs.ts";
 import { coverTabsOf } from "./tabs.ts";
 import { WindowWatch } from "./window_watch.ts";
@@ -41,7 +42,8 @@ export async function openWindow(
     await inner.fence();
     const pick = picker(toTheEnd(inner), url, launchId);
     const pickInApp = appPicker(desk, launchId);
-    const window = await content.openWindow({ ...options, url, app, launchId, pick, pickInApp });
+    const beforeAsking = (other: Window): Promise<void> => spareQuestions(inner, other, "opening");
+    const window = await content.openWindow({ ...options, url, app, launchId, beforeAsking, pick, pickInApp });
     try {
       await withLease(inner, window, { named: true }, async () => {});
     } catch (error) {
@@ -64,7 +66,8 @@ export async function awaitFirstPage(context: DeskContext, window: Window, url: 
   const browser = await (await context.desk.content(context)).browser(window);
   if (!browser) return;
   await using watch = new WindowWatch(context, window);
-  await watch.until(arrival(browser, url), LOAD_MS);
+  const hasArrived = arrival(browser, url);
+  await watch.until(async () => await hasArrived() || await browser.showsDialog(), LOAD_MS);
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Range } from "./cells.ts";
 import type { Direction, Gesture, KeyCombo, Point, Rect } from "./input.ts";
-import type { Window } from "./screen.ts";
+import type { Window, WindowId } from "./screen.ts";
 
 export interface Tab {
   title: string;
@@ -236,6 +236,8 @@ export interface OpenOptions {
   needsBrowser?: boolean;
   /** The new window is marked with it, where the platform can. */
   launchId?: string;
+  /** Called with a window of a running browser, just before that browser is asked for another. */
+  beforeAsking?(window: Window): Promise<void>;
   /**
    * Says which of the browser's new windows, if any so far, is the one that was asked for. It is called where the
    * platform does not tell. Without it, the first is taken.
@@ -291,6 +293,12 @@ export interface Content {
   openWindow(options: OpenOptions): Promise<Window>;
   /** Undefined for a window that is no browser's, and for a dialog. */
   browser(window: Window): Promise<BrowserWindow | undefined>;
+
+  /**
+   * The windows of this one's app that show a question which the use of any other would cancel. One that has never been
+   * read has no id here, since finding it out would be such a use.
+   */
+  questions?(window: Window): Promise<(WindowId | undefined)[]>;
 
   /** The interactive elements of the visible tab and its frames, in document order, then the browser's own. */
   elements(window: Window, query: ElementQuery): Promise<ElementList>;

@@ -10,6 +10,8 @@ import { release, revoke } from "./turns.ts";
 const PREFIX = "window:";
 /** A person who stops to read or think is still working. */
 const PAUSE_MS = 30_000;
+/** How long a page's question is left to wait for its answer. */
+export const ANSWER_MS = 15_000;
 
 export function leaseResource(id: WindowId): string {
   return PREFIX + id;
@@ -60,27 +62,39 @@ export function coverNewTabs(lock: Lock, world: World, before: Tabs, now: Tabs):
   coverTabs(lock, now.all.filter((tab) => before.all.includes(tab) ? !foreign.includes(tab) : !isDoubtful));
 }
 
+export function noteDialog({ activity }: Lock): void {
+  if (activity) activity.leftDialog = true;
+}
+
 /**
  * Rule 10: a browser opens a link from another app in the window that was used last, and background typing counts as
  * use. By pid, this is when agents last did that to each app in which they have finished for now, and that the person
- * is not in. The person's window there has to be marked as used after it.
+ * is not in. The person's window there has to be marked as used after it. That would cancel a dialog, so an agent that
+ * has just raised one has not finished.
  */
 export function lastUsedByAgents(world: World): Map<number, number> {
   const { state, front } = world.focus;
   const usedAt = new Map<number, number>();
   for (const { turn, activity } of state === "with_person" ? world.leases() : []) {
     const pid = turn!.window?.process.pid;
-    if (pid !== undefined) usedAt.set(pid, Math.max(usedAt.get(pid) ?? 0, activity?.until ?? Infinity));
+    const until = activity?.until ?? Infinity;
+    const isAnswering = activity?.leftDialog && world.now < until + ANSWER_MS;
+    if (pid !== undefined) usedAt.set(pid, Math.max(usedAt.get(pid) ?? 0, isAnswering ? Infinity : until));
   }
   return new Map([...usedAt].filter(([pid, at]) => at < Infinity && pid !== front?.window?.process.pid));
 }
 
-/** The app's topmost ordinary window that is no agent's. */
-export function personsWindowIn(world: World, pid: number, frontToBack: AppWindow[]): AppWindow | undefined {
-  const agents = [
+/** Those that agents lease, or have opened. */
+export function agentsWindows(world: World): WindowKey[] {
+  return [
     ...world.leases().flatMap(({ turn }) => turn!.window ?? []),
     ...world.focus.opened.filter(({ verdict }) => verdict.by === "agent").map(({ window }) => window),
   ];
+}
+
+/** The app's topmost ordinary window that is no agent's. */
+export function personsWindowIn(world: World, pid: number, frontToBack: AppWindow[]): AppWindow | undefined {
+  const agents = agentsWindows(world);
   return frontToBack.find((window) =>
     window.process.pid === pid && !window.parent && !window.isPopUp &&
     !agents.some((other) => sameWindow(other, window))

@@ -123,6 +123,8 @@ export interface Activity {
   /** Its policy gives the focus back. */
   movesFocus?: boolean;
   opensWindows?: boolean;
+  /** It left its page showing a dialog. */
+  leftDialog?: boolean;
 }
 
 /** Whose doing a change was. An agent is named by the resources whose holders it could have been. */

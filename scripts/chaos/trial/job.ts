@@ -60,7 +60,7 @@ function unlessGivenUp(error: unknown): void {
 }
 
 const EXTRA_STEPS: Record<Extra, (agent: Agent, place: Place) => Promise<unknown>> = {
-  // Chromium 156 cancels a `confirm` unless its window was the last one used, so there is seldom one left to answer.
+  // Chromium cancels a `confirm` when another of its windows is used, as by the person, so there may be none to answer.
   async confirm(agent, place) {
     await click(agent, place, "confirm", "Delete");
     await click(agent, place, "answer", "OK").catch(unlessGivenUp);

@@ -7,7 +7,7 @@ import { isBrowser } from "./atspi/toolkits.ts";
 import { browserWindow, stalenessOf } from "./browser_window.ts";
 import { familyOf, notAccessible } from "./browsers.ts";
 import { focusedElement, keysOf, listElements, locate, mustLocate } from "./elements.ts";
-import { appOf, frameOf } from "./frames.ts";
+import { appOf, askingWindows, frameOf } from "./frames.ts";
 import { layoutOf } from "./layout.ts";
 import type { NativeWindow } from "./native/widgets.ts";
 import { modalOf, outlineOf } from "./outline.ts";
@@ -69,6 +69,7 @@ function contentOn(session: Session): Content {
     details: (windows) => Promise.all(windows.map((window) => detailsOf(session, window))),
     openWindow: async (options) => (await windowCode()).openWindow(session, options),
     browser: (window) => browserWindow(session, window),
+    questions: (window) => askingWindows(session, window),
 
     elements: (window, query) =>
       byKindOfApp(window, (native, app) => native.listElements(app, query), () => listElements(session, window, query)),

@@ -17,11 +17,24 @@ export async function dialogsIn(layout: Layout): Promise<Accessible[]> {
   const found = isFirefox(layout.frame)
     ? await findAmong(await surroundings(layout), { ...dialog, limit: 1 })
     : await layout.frame.find({ ...dialog, isShallow: true });
-  const isDownloads = await Promise.all(found.map(async (dialog) => {
-    const panels = await dialog.find({ roles: [ROLE.panel], limit: PANELS_TO_CONTENT });
-    return (await classesOf(panels)).some((name) => name.startsWith("DownloadBubble"));
-  }));
+  const isDownloads = await Promise.all(found.map((dialog) => hasPanel(dialog, "DownloadBubble")));
   return found.filter((_, at) => !isDownloads[at]);
+}
+
+async function hasPanel(dialog: Accessible, classPrefix: string): Promise<boolean> {
+  const panels = await dialog.find({ roles: [ROLE.panel], limit: PANELS_TO_CONTENT });
+  return (await classesOf(panels)).some((name) => name.startsWith(classPrefix));
+}
+
+/** Chromium's frames that show a `confirm` or a `prompt`. An `alert`, which has one button, is never cancelled. */
+export async function askingFrames(app: Accessible): Promise<Accessible[]> {
+  const frames = await app.children();
+  const isAsking = await Promise.all(frames.map(async (frame) => {
+    const [dialog] = await dialogsIn({ frame });
+    return !!dialog && await hasPanel(dialog, "JavaScriptTabModalDialog") &&
+      (await dialog.find({ roles: [ROLE.pushButton], states: ["showing"] })).length > 1;
+  }));
+  return frames.filter((_, at) => isAsking[at]);
 }
 
 /**

@@ -7,6 +7,7 @@ import type { Window, WindowId } from "../screen.ts";
 import { Accessible } from "./atspi/accessible.ts";
 import { isGtk4 } from "./atspi/toolkits.ts";
 import { familyOf, notAccessible, STAY_AWAKE } from "./browsers.ts";
+import { askingFrames } from "./dialogs.ts";
 import { driverFolder, exclusively, type Session } from "./session.ts";
 import { unmarkHiddenTab } from "./x11/i3.ts";
 import { pretendFocus, pretendUncovered } from "./x11/synthetic.ts";
@@ -113,6 +114,14 @@ async function wakeChromium({ display, host, op }: Session, window: Window): Pro
 const matchesFile = (session: Session): string => `${driverFolder(session)}/frames.json`;
 const readMatches = (session: Session): Matches => readState<{ matches: Matches }>(matchesFile(session))?.matches ?? {};
 
+export async function askingWindows(session: Session, window: Window): Promise<(WindowId | undefined)[]> {
+  const app = familyOf(window.app) === "chromium" && await session.registry.app(window.process.pid);
+  if (!app) return [];
+  return (await askingFrames(app)).map(({ path }) =>
+    Object.entries(readMatches(session)).find(([, [name, at]]) => name === app.peer.name && at === path)?.[0]
+  );
+}
+
 async function recall(session: Session, app: Accessible, window: Window): Promise<Accessible | undefined> {
   const [name, path] = readMatches(session)[window.id] ?? [];
   const frame = name === app.peer.name ? new Accessible(app.peer, path) : undefined;
@@ -130,6 +139,19 @@ async function match(session: Session, app: Accessible, window: Window): Promise
     candidates.filter(({ path }) =>
       !Object.values(matches).some(([name, at]) => name === app.peer.name && at === path)
     );
+
+  function remember(frame: Accessible): Accessible {
+    writeState(matchesFile(session), { matches: { ...matches, [window.id]: [app.peer.name, frame.path] } });
+    return frame;
+  }
+
+  // A probe would cancel a page's question. Meanwhile the asking frame has the dialog's title, which is no window's.
+  const [asking] = familyOf(window.app) === "chromium" ? await askingFrames(app) : [];
+  if (asking) {
+    const names = await Promise.all(unmatched().map((frame) => frame.name()));
+    const untitled = unmatched().filter((_, at) => !windows.some(({ title }) => title === names[at]));
+    return untitled.length === 1 && untitled[0].path === asking.path ? remember(asking) : undefined;
+  }
 
   const activeXid = await activeWindow(session.display);
   const front = windows.find((open) => xidOf(open) === activeXid);
@@ -158,9 +180,7 @@ async function match(session: Session, app: Accessible, window: Window): Promise
     await using _focus = rivals.length > 0 ? await pretendFocus(session.display, xidOf(window)) : undefined;
     if ((await activeAmong(rivals)).length > 0 && !await frames[0].is("active")) return undefined;
   }
-  if (await activeWindow(session.display) !== activeXid) return undefined;
-  writeState(matchesFile(session), { matches: { ...matches, [window.id]: [app.peer.name, frames[0].path] } });
-  return frames[0];
+  return await activeWindow(session.display) === activeXid ? remember(frames[0]) : undefined;
 }
 
 /** The app's frames that have the window's title and place, or failing that, one of the two. */

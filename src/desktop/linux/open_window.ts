@@ -63,6 +63,8 @@ async function launch(session: Session, family: Family, command: string[], optio
   const windows = async (): Promise<Window[]> =>
     (await listWindows(session)).filter(({ app, parent }) => familyOf(app) === family && !parent);
 
+  const [front] = await windows();
+  if (front) await options.beforeAsking?.(front);
   using _lock = await exclusively(session, "launch");
   const before = await windows();
   // A running browser takes the request over, and would open a window that cannot be read.
