@@ -59,7 +59,8 @@ Deno.test("a page's question waits for its answer", ON_DESKTOP, async ({ step })
     // As if no window had been read yet, so that a listing has to tell them apart.
     const matches = `${desk.home}/linux/frames.json`;
     Deno.renameSync(matches, `${matches}.aside`);
-    await ok("windows");
+    const urls = (await ok("windows")).windows.map(({ url }) => url);
+    assert.ok(urls.includes(site.url("/field")), `a title of its own is enough: ${urls}`);
     Deno.renameSync(`${matches}.aside`, matches);
 
     const refusals = await Promise.all([

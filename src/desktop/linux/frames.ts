@@ -145,12 +145,11 @@ async function match(session: Session, app: Accessible, window: Window): Promise
     return frame;
   }
 
-  // A probe would cancel a page's question. Meanwhile the asking frame has the dialog's title, which is no window's.
+  // A probe would cancel a page's question, so while one is open, titles have to do.
   const [asking] = familyOf(window.app) === "chromium" ? await askingFrames(app) : [];
   if (asking) {
-    const names = await Promise.all(unmatched().map((frame) => frame.name()));
-    const untitled = unmatched().filter((_, at) => !windows.some(({ title }) => title === names[at]));
-    return untitled.length === 1 && untitled[0].path === asking.path ? remember(asking) : undefined;
+    const frame = await byTitle(window, windows, unmatched(), asking);
+    return frame && remember(frame);
   }
 
   const activeXid = await activeWindow(session.display);
@@ -181,6 +180,20 @@ async function match(session: Session, app: Accessible, window: Window): Promise
     if ((await activeAmong(rivals)).length > 0 && !await frames[0].is("active")) return undefined;
   }
   return await activeWindow(session.display) === activeXid ? remember(frames[0]) : undefined;
+}
+
+/** The one frame whose name is no other window's title, if that is this window's title or the asking dialog's. */
+async function byTitle(
+  window: Window,
+  windows: Window[],
+  frames: Accessible[],
+  asking: Accessible,
+): Promise<Accessible | undefined> {
+  const named = await Promise.all(frames.map(async (frame) => ({ frame, name: await frame.name() })));
+  const titled = (name: string): Window[] => windows.filter(({ title }) => title === name);
+  const [only, ...others] = named.filter(({ name }) => titled(name).every(({ id }) => id === window.id));
+  if (!only || others.length > 0) return undefined;
+  return only.frame.path === asking.path || titled(only.name).length > 0 ? only.frame : undefined;
 }
 
 /** The app's frames that have the window's title and place, or failing that, one of the two. */
