@@ -38,7 +38,9 @@ const page = (name: string): string =>
 </script>
 <textarea aria-label="Notes" autofocus></textarea>
 <label>Code <input autocomplete="off" oninput="report('Code', value, { added: added(event) })"></label>
-<label>Plan <select onchange="report('Plan', value)"><option>Free<option>${PLANS.join("<option>")}</select></label>
+<!-- A key is judged as a key. If it could also pick an option, that would pass for an agent's action. -->
+<label>Plan <select onchange="report('Plan', value)" onkeypress="return false">
+<option>Free<option>${PLANS.join("<option>")}</select></label>
 <label><input type="checkbox" onclick="report('I agree')"> I agree</label>
 <p><button onclick="report('Join'); say('Thanks')">Join</button>
 <button onclick="report('Save'); say('Saved')">Save</button>
