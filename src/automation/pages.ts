@@ -1,4 +1,5 @@
 // What became of a browser's page. The caller's next action must not land on the page that is being left.
+import { delay } from "../base/waiting.ts";
 import type { BrowserWindow, HistoryStep, Page } from "../desktop/content.ts";
 import type { WindowWatch } from "./window_watch.ts";
 
@@ -9,6 +10,11 @@ export const LOAD_MS = 30_000;
 const BLANK = "about:blank";
 /** A reload may keep the document, so one that shows no new one by then is taken to be over. */
 const RELOAD_MS = 3000;
+/**
+ * A page shows what a press did to it before the browser shows that a load has begun, and the gap grows with the
+ * machine's load. So the load is given as long again as the action took, within these bounds.
+ */
+const LOAD_BEGINS = { leastMs: 40, mostMs: 150 };
 
 /**
  * Call it before a press. The function that it returns waits for any load that the press began, and never throws. There
@@ -20,6 +26,7 @@ export async function watchPage(
   watch: WindowWatch,
 ): Promise<(() => Promise<PageState | undefined>) | undefined> {
   if (!before || (before.state === "loading" && !await browser.showsDialog())) return undefined;
+  const began = performance.now();
   const awaitsServer = await browser.watchRequests();
   let state: PageState | undefined;
   async function isOver(): Promise<boolean> {
@@ -33,7 +40,10 @@ export async function watchPage(
     else state = isAwaited ? "loading" : undefined;
     return state !== "loading";
   }
-  return () => watch.until(isOver, LOAD_MS).then(() => state, () => state);
+  return async () => {
+    await delay(Math.min(Math.max(performance.now() - began, LOAD_BEGINS.leastMs), LOAD_BEGINS.mostMs));
+    return await watch.until(isOver, LOAD_MS).then(() => state, () => state);
+  };
 }
 
 /** Tells when the window has gone from `left` to the URL, or to wherever that led. It throws if it cannot get there. */

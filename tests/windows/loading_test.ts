@@ -44,6 +44,7 @@ Deno.test("in Chromium, an action says what became of its page", ON_DESKTOP, asy
   gone.close();
   await using scene = await openScene({
     "/plain": form("/done"),
+    "/telling": `${form("/done")}<script>onsubmit = () => document.body.append("Sending")</script>`,
     "/done": slowly("<p>Done"),
     "/alerting": form("/alert"),
     "/alert": slowly('<script>alert("Saved")</script><p>After'),
@@ -65,6 +66,11 @@ Deno.test("in Chromium, an action says what became of its page", ON_DESKTOP, asy
     await visit("/plain");
     assert.equal((await run("select", "--target", "Size", "L")).page, "loaded");
     assert.equal((await run("read-page")).text, "Done");
+  });
+
+  await step("as does a click whose page changes before the load begins", async () => {
+    await visit("/telling");
+    assert.equal((await run("click", "--target", "Send")).page, "loaded");
   });
 
   await step("an alert during the load ends the wait, and the person keeps the focus", async () => {
