@@ -13,7 +13,7 @@ import { withLease } from "../turns/leases.ts";
 import { keeperIsReady } from "../turns/start_keeper.ts";
 import { type Changed, ChangeReport } from "./changes.ts";
 import type { Evidence } from "./evidence.ts";
-import { type Activation, inForeground } from "./foreground.ts";
+import { type Activation, awaitHandOver, inForeground } from "./foreground.ts";
 import { inWindow } from "./leasing.ts";
 import { type PageState, watchPage } from "./pages.ts";
 import { adoptPopUps, type PopUp } from "./pop_ups.ts";
@@ -74,7 +74,10 @@ export function perform<Subject>(caller: TurnContext, step: Step<Subject>): Prom
   const destructive = !!destroys;
   const use = { destructive, opensWindows: presses && !activation, policy: activation && DESKTOP_POLICY };
   return inWindow(caller, window, use, async (context) => {
-    if (!activation && destroys !== "window") await spareQuestions(context, window, "acting");
+    if (!activation && destroys !== "window") {
+      await awaitHandOver(context, window);
+      await spareQuestions(context, window, "acting");
+    }
     const browser = await (await context.desk.content(context)).browser(window).catch(ifUnreadable(context, destroys));
     // The tabs are checked even if the step's own check has failed, and their error then replaces its error. When the
     // person's tab is shown, "the person has a tab here" helps more than "no such element".

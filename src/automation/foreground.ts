@@ -1,10 +1,12 @@
 // The real cursor and keyboard, for what has no background route.
 import { HotdeskError, interrupted } from "../base/errors.ts";
 import { dropped } from "../base/operation.ts";
+import { poll } from "../base/waiting.ts";
 import { DESKTOP_POLICY, FOREGROUND } from "../config/config.ts";
 import { type Changes, sameWindow, type Window } from "../desktop/screen.ts";
+import { sameOwner } from "../rules/lock.ts";
 import { noteInterruption } from "../rules/person.ts";
-import { updateWorld } from "../store/store.ts";
+import { peekLock, updateWorld } from "../store/store.ts";
 import { withCall } from "../turns/call.ts";
 import type { TurnContext } from "../turns/context.ts";
 import { refuseIfLocked } from "../turns/guard.ts";
@@ -24,6 +26,22 @@ export interface Activation extends ForegroundUse {
   command: string;
   /** The cursor jumps rather than glides. */
   fast?: boolean;
+}
+
+/** The next agent may bring no window forward at all, so it is not waited for long. */
+const HAND_OVER = { timeoutMs: 1000, intervalMs: 10 };
+
+/**
+ * Call it before a background action. A window that is still in front from its last turn loses the focus when the next
+ * agent's begins. In the middle of an action, Chromium would drop the keys, or take the front back from that agent.
+ */
+export async function awaitHandOver(context: TurnContext, window: Window): Promise<void> {
+  const screen = await screenOf(context);
+  await poll(async () => {
+    const { turn, queue } = peekLock(context.desk, FOREGROUND).lock;
+    const isPassingOn = turn ? !sameOwner(turn, context.caller) : queue.length > 0;
+    return !isPassingOn || !sameWindow(await screen.front(), window);
+  }, { ...HAND_OVER, op: context });
 }
 
 /** Takes a foreground turn for `act`. Rule 7: any input that this process did not send stops it with `interrupted`. */

@@ -258,3 +258,21 @@ Deno.test("a click that waits for the foreground claims no window that opens mea
   const { effect, opened } = await waiting;
   assert.deepEqual([effect, opened], ["confirmed", undefined]);
 });
+
+for (const isRaising of [true, false]) {
+  const next = isRaising ? "has taken the front" : "shows no sign of taking it";
+  Deno.test(`a window that is still in front is worked in the background once the next agent ${next}`, async () => {
+    using desk = await sharedBrowser();
+    const { desktop, machine, page } = desk;
+    const presses = [];
+    desktop.onPress = () => presses.push(desktop.front);
+    await desk.run("acquire", {}, "next");
+    desktop.raise(page, "pager");
+    const clicking = desk.start("click", { target: "Go", window: page.id });
+    await machine.advance(300);
+    assert.deepEqual(presses, []);
+    if (isRaising) desktop.raise(desk.mine, "pager");
+    await machine.until(clicking);
+    assert.deepEqual(presses, [isRaising ? desk.mine : page]);
+  });
+}
