@@ -114,12 +114,16 @@ async function wakeChromium({ display, host, op }: Session, window: Window): Pro
 const matchesFile = (session: Session): string => `${driverFolder(session)}/frames.json`;
 const readMatches = (session: Session): Matches => readState<{ matches: Matches }>(matchesFile(session))?.matches ?? {};
 
+function windowMatchedWith(matches: Matches, { peer, path }: Accessible): WindowId | undefined {
+  return Object.entries(matches).find(([, [name, at]]) => name === peer.name && at === path)?.[0];
+}
+
 export async function askingWindows(session: Session, window: Window): Promise<(WindowId | undefined)[]> {
   const app = familyOf(window.app) === "chromium" && await session.registry.app(window.process.pid);
-  if (!app) return [];
-  return (await askingFrames(app)).map(({ path }) =>
-    Object.entries(readMatches(session)).find(([, [name, at]]) => name === app.peer.name && at === path)?.[0]
-  );
+  const frames = app ? await askingFrames(app) : [];
+  if (frames.length === 0) return [];
+  const matches = readMatches(session);
+  return frames.map((frame) => windowMatchedWith(matches, frame));
 }
 
 async function recall(session: Session, app: Accessible, window: Window): Promise<Accessible | undefined> {
@@ -135,10 +139,7 @@ async function match(session: Session, app: Accessible, window: Window): Promise
   const matches: Matches = Object.fromEntries(
     Object.entries(readMatches(session)).filter(([id]) => id !== window.id && windows.some((open) => open.id === id)),
   );
-  const unmatched = (): Accessible[] =>
-    candidates.filter(({ path }) =>
-      !Object.values(matches).some(([name, at]) => name === app.peer.name && at === path)
-    );
+  const unmatched = (): Accessible[] => candidates.filter((frame) => !windowMatchedWith(matches, frame));
 
   function remember(frame: Accessible): Accessible {
     writeState(matchesFile(session), { matches: { ...matches, [window.id]: [app.peer.name, frame.path] } });
